@@ -1,0 +1,1 @@
+"""Exact, modular and high-precision linear algebra."""

@@ -1,0 +1,1 @@
+"""The typed, versioned format of a certificate."""

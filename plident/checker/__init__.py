@@ -1,0 +1,1 @@
+"""Re-proves a certificate, with code of its own and no search."""

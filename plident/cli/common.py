@@ -1,0 +1,80 @@
+"""Options and output that the commands share."""
+
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import click
+
+from plident.reporting.text import console, printable
+
+BAD_INPUT = 2
+DISPROVED = 3
+UNDECIDED = 4
+INTERRUPTED = 130
+
+
+def _a_number(_context: click.Context, _option: click.Parameter, value: float) -> float:
+    if math.isnan(value):
+        raise click.BadParameter("give a number of seconds.")
+    return value
+
+
+json_option = click.option(
+    "--json", "as_json", is_flag=True, help="Print one JSON document and nothing else."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(min=0),
+    default=0,
+    show_default=True,
+    metavar="N",
+    help="Seed of the random choices.",
+)
+time_limit_option = click.option(
+    "--time-limit",
+    type=click.FloatRange(min=0),
+    default=60,
+    show_default=True,
+    metavar="S",
+    callback=_a_number,
+    help="Seconds to look for a proof. After that the answer is undecided.",
+)
+report_option = click.option(
+    "--report", metavar="F.tex|F.pdf", help="Write a LaTeX report, or compile it to PDF."
+)
+
+
+def warn(message: str) -> None:
+    """Print a warning on standard error."""
+    click.echo(f"Warning: {printable(message)}", err=True)
+
+
+def emit_json(document: object) -> None:
+    """Print a JSON document on standard output."""
+    click.echo(json.dumps(document, indent=2, allow_nan=False))
+
+
+@contextmanager
+def status(description: str) -> Iterator[Callable[[str], None]]:
+    """Show a spinner on a terminal. Yields a function that changes its text."""
+    if not sys.stderr.isatty():
+        yield lambda _text: None
+        return
+    with console(stderr=True).status(description) as spinner:
+        yield spinner.update
+
+
+@contextmanager
+def progress(description: str, total: int) -> Iterator[Callable[[], None]]:
+    """Show a progress bar on a terminal. Yields a function to call after each step."""
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda: bar.advance(task)

@@ -1,0 +1,48 @@
+"""The `plident` command: finds a subcommand, and turns errors into exit statuses."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from plident import __version__
+from plident.cli.common import BAD_INPUT, DISPROVED, INTERRUPTED
+from plident.errors import FalseCertificate, InputError
+from plident.reporting.text import printable
+
+COMMANDS = ("verify", "check", "prove", "fit", "sample", "explore", "ratings")
+
+
+class Commands(click.Group):
+    """Imports only the subcommand that runs, so that each starts quickly."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"plident.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            message, exit_status = f"Error: {error}", BAD_INPUT
+        except FalseCertificate as error:
+            message, exit_status = f"Refused: {error}", DISPROVED
+        except KeyboardInterrupt:
+            message, exit_status = "Interrupted.", INTERRUPTED
+        click.echo(printable(message), err=True)
+        ctx.exit(exit_status)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="plident")
+def main() -> None:
+    """Prove whether a mixture of Plackett-Luce ranking models is identifiable."""
+    # A name that the terminal cannot encode is spelled out, and is no reason to crash.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")

@@ -1,0 +1,61 @@
+"""Writing files so that nothing is lost."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from plident.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+def ensure_writable(
+    paths: Iterable[PathLike | None], inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """Refuse outputs that cannot be written, or would replace an input or each other."""
+    sources = [Path(path) for path in inputs if path is not None and path != "-"]
+    targets = [Path(path) for path in paths if path is not None]
+    for index, target in enumerate(targets):
+        if any(_same_file(target, source) for source in sources):
+            raise InputError(f"{target} is an input and would be lost. Choose another output name.")
+        if any(_same_file(target, other) for other in targets[:index]):
+            raise InputError(f"{target} is named for two outputs. Give each its own name.")
+        if os.path.isdir(target):
+            raise InputError(f"{target} is a folder. Give the name of a file.")
+        if not os.path.isdir(target.parent):
+            raise InputError(f"{target}: the folder {target.parent} does not exist. Create it.")
+
+
+def write_atomically(
+    path: PathLike, content: str | bytes, inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """Write the whole content or, on any failure, leave the path as it was."""
+    ensure_writable([path], inputs)
+    data = content.encode() if isinstance(content, str) else content
+    try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            Path(path).write_bytes(data)  # a device or a pipe must not be renamed over
+        else:
+            _replace(Path(os.path.realpath(path)), data)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
+
+
+def _replace(target: Path, data: bytes) -> None:
+    draft = target.with_name(f".plident-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _same_file(first: Path, second: Path) -> bool:
+    if os.path.exists(first) and os.path.exists(second):
+        return first.samefile(second)
+    return os.path.realpath(first) == os.path.realpath(second)

@@ -1,0 +1,1 @@
+"""Mixtures, ballots and their probabilities."""

@@ -1,0 +1,1 @@
+"""Readers of parameters, ballots and ratings."""

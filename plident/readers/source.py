@@ -1,0 +1,71 @@
+"""The bytes of a file or of standard input, and their text."""
+
+import codecs
+import os
+import sys
+from dataclasses import dataclass
+from functools import cached_property
+
+from plident.errors import InputError
+from plident.files import PathLike
+
+MAX_BYTES = 500_000_000
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What a user handed in. `name` is for error messages."""
+
+    name: str
+    data: bytes
+
+    @property
+    def is_workbook(self) -> bool:
+        return self.data.startswith(_WORKBOOKS)
+
+    @cached_property
+    def text(self) -> str:
+        """The text, with no byte-order mark and with every line ended by a newline alone."""
+        text = self._decoded().lstrip("\ufeff").rstrip("\x1a")
+        if "\0" in text:
+            raise InputError(f"{self.name} is not a text file. Save it as UTF-8 text or as xlsx.")
+        return text.replace("\r\n", "\n").replace("\r", "\n")
+
+    def _decoded(self) -> str:
+        marked = [encoding for mark, encoding in _MARKS if self.data.startswith(mark)]
+        # Windows and Excel save unmarked text in code page 1252.
+        for encoding in marked[:1] or ["utf-8", "cp1252"]:
+            try:
+                return self.data.decode(encoding)
+            except UnicodeDecodeError:
+                continue
+        raise InputError(f"{self.name} is in an unknown encoding. Save it as UTF-8.")
+
+
+def read_source(path: PathLike, limit: int = MAX_BYTES) -> Source:
+    """Read a file, or standard input for "-". Refuse one that is empty or over `limit` bytes."""
+    name = "standard input" if path == "-" else os.fspath(path)
+    too_large = InputError(f"{name} is over the limit of {limit // 10**6} MB. Use a smaller file.")
+    try:
+        if path == "-":
+            data = sys.stdin.buffer.read(limit + 1)
+        elif os.path.getsize(path) > limit:
+            raise too_large
+        else:
+            with open(path, "rb") as stream:
+                data = stream.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror}. Check the path.") from None
+    if len(data) > limit:
+        raise too_large
+    if not data or data.isspace():
+        raise InputError(f"{name} is empty. Check that it was saved.")
+    return Source(name, data)

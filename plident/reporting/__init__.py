@@ -1,0 +1,1 @@
+"""Terminal views, plots and LaTeX reports."""

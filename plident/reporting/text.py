@@ -1,0 +1,55 @@
+"""Users' text in the terminal and in CSV, where it must stay text."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, so that none can steer the terminal."""
+    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
+
+
+def csv_text(text: str) -> str:
+    """The text behind an apostrophe, if a spreadsheet would otherwise run it as a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def console(*, stderr: bool = False) -> Console:
+    """A console that reads no markup or emoji codes in what it prints."""
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(*sentences: str, lead: str = "") -> None:
+    """Print one paragraph. `lead` opens it, in bold."""
+    body = printable(" ".join(sentence for sentence in sentences if sentence))
+    paragraph = Text.assemble((lead, "bold"), " " if lead and body else "", body)
+    output = console()
+    # Only a terminal has a width; in a pipe or a file a paragraph is one line.
+    output.print(paragraph, soft_wrap=not output.is_terminal)
+
+
+def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: int = 1) -> None:
+    """Print a table whose first `labels` columns are text and whose others are numbers."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for index, title in enumerate(header):
+        is_label = index < labels
+        table.add_column(printable(title), justify="left" if is_label else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    console().print(table)
+
+
+def counted(count: int, noun: str) -> str:
+    """Such as "1 component" or "3 components"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def _is_control(char: str) -> bool:
+    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _BIDI_CONTROLS

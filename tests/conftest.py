@@ -1,0 +1,39 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from plident.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared" / "data"
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real data, which belongs to others and is not part of the project."""
+    if not SHARED.is_dir():
+        pytest.skip("the real data sets are not beside this checkout")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Run `plident` in this process. The result has exit_code, stdout and stderr."""
+
+    def run(*arguments, stdin=None):
+        words = [str(argument) for argument in arguments]
+        return CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
+
+    return run
