@@ -1,0 +1,7 @@
+"""Reports as self-contained LaTeX documents, and their compilation to PDF."""
+
+from plident.reporting.latex.escaping import TeX
+from plident.reporting.latex.output import check_report_path, write_report
+from plident.reporting.latex.templating import render
+
+__all__ = ["TeX", "check_report_path", "render", "write_report"]

@@ -1,0 +1,169 @@
+"""Numbers, matrices and tables that stay on the page."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from typing import TypeVar
+
+from flint import fmpz
+
+from plident.reporting.latex.escaping import TeX, escape
+
+MAX_NAME = 150
+MAX_ROWS = 120
+MAX_COLUMNS = 24
+MATRIX_ROWS = 12
+MATRIX_COLUMNS = 8
+LINE = 84  # digits that fit across the page in a table
+
+Item = TypeVar("Item")
+Number = int | Fraction | str  # a string is an integer, a decimal or a fraction
+
+
+def decimal(value: Number | float, digits: int = 6) -> TeX:
+    """The value to some significant digits, for math mode."""
+    rounded = _rounded(Fraction(value), digits)
+    if rounded == 0 or -5 <= rounded.adjusted() < digits:
+        return TeX(f"{rounded:f}")
+    mantissa, exponent = f"{rounded:e}".split("e")
+    return TeX(rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}")
+
+
+def number(value: Number, width: int = 16) -> TeX:
+    """The exact value if it has few digits, and else a rounded one behind ≈, for math mode."""
+    exact = Fraction(value)
+    if max(abs(exact.numerator), exact.denominator) < 10**width:
+        if exact.denominator == 1:
+            return TeX(exact)
+        if _rounded(exact, 6) == exact:
+            return decimal(exact)
+        if len(str(exact)) <= width:
+            return TeX(exact)
+    return TeX(rf"{{\approx}}{decimal(exact)}")
+
+
+def digits(value: Number, limit: int = 240) -> TeX:
+    """An exact integer or fraction that may break across lines, for inline math mode."""
+    exact = Fraction(value)
+    parts = [exact.numerator] if exact.denominator == 1 else exact.as_integer_ratio()
+    return TeX(r"/\cut{}".join(_integer(str(fmpz(part)), limit) for part in parts))
+
+
+def name(text: object) -> TeX:
+    """A user's name for something, cut short if it would fill the page."""
+    whole = str(text)
+    return escape(whole) if len(whole) <= MAX_NAME else TeX(escape(whole[:MAX_NAME]) + r"\dots{}")
+
+
+def elided(items: Sequence[Item], limit: int) -> list[Item | None]:
+    """The items or, past the limit, the first ones, None, and the last."""
+    return list(items) if len(items) <= limit else [*items[: limit - 2], None, items[-1]]
+
+
+def listed(items: Iterable[object], separator: str = ", ", limit: int = 24) -> TeX:
+    """The items, escaped and joined by some LaTeX, with dots for the middle of a long list."""
+    shown = elided(list(items), limit)
+    return TeX(separator.join(r"\dots{}" if item is None else escape(item) for item in shown))
+
+
+def subset(indices: Iterable[int]) -> TeX:
+    """A set of alternatives, which are counted from 0 here and from 1 in print."""
+    return TeX(r"\{" + listed((index + 1 for index in indices), r",\allowbreak ", 14) + r"\}")
+
+
+def ranking(indices: Iterable[int]) -> TeX:
+    """An order of alternatives, best first."""
+    return listed((index + 1 for index in indices), r"{\succ}\allowbreak ", 8)
+
+
+def matrix(rows: Sequence[Sequence[Number]], columns: int = MATRIX_COLUMNS) -> TeX:
+    """A matrix of numbers or TeX, with dots for the middle of a big one."""
+
+    def entry(value: Number | None) -> str:
+        if value is None:
+            return r"\cdots"
+        return value if isinstance(value, TeX) else number(value, 20)
+
+    width = min(len(rows[0]), columns)
+    lines = [
+        " & ".join([r"\vdots"] * width if row is None else map(entry, elided(row, columns)))
+        for row in elided(rows, MATRIX_ROWS)
+    ]
+    return TeX("\\begin{pmatrix}\n" + " \\\\\n".join(lines) + "\n\\end{pmatrix}")
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], columns: str = "") -> TeX:
+    """A table that may run over several pages. By default a label is followed by numbers."""
+
+    def line(cells: Sequence[object]) -> str:
+        return " & ".join(map(escape, cells)) + r" \\"
+
+    columns = columns or "l" + "r" * (len(header) - 1)
+    head = [r"\toprule", line(header), r"\midrule\endhead", r"\bottomrule\endfoot"]
+    body = "\n".join([*head, *map(line, rows)])
+    return TeX(
+        f"{{\\small\\begin{{longtable}}{{@{{}}{columns}@{{}}}}\n{body}\n\\end{{longtable}}}}"
+    )
+
+
+def mixture_table(
+    weights: Sequence[Number],
+    components: Sequence[Sequence[Number]],
+    alternatives: Sequence[str] = (),
+) -> TeX:
+    """A mixture with a column for each component, in as many tables as the page needs."""
+    m, k = len(components[0]), len(weights)
+    shown = range(min(m, MAX_ROWS))
+    labels = [TeX("weight"), *(_label(i, alternatives) for i in shown)]
+    columns = [
+        [f"r={r + 1}", number(weights[r]), *(number(components[r][i]) for i in shown)]
+        for r in range(min(k, MAX_COLUMNS))
+    ]
+    label_width = min(24, 7 + max((len(text) for text in alternatives[:MAX_ROWS]), default=0))
+    tables = [
+        _columns_table(labels, label_width, part) for part in _parts(columns, LINE - label_width)
+    ]
+    if m > MAX_ROWS or k > MAX_COLUMNS:
+        tables.append(
+            rf"\noindent Shown are the first {len(shown)} of {m} alternatives and the first "
+            f"{len(columns)} of {k} components. The certificate holds them all."
+        )
+    return TeX("\n".join(tables))
+
+
+def _columns_table(labels: Sequence[TeX], width: int, columns: Sequence[Sequence[str]]) -> str:
+    header, *rows = ([TeX(f"${cell}$") for cell in row] for row in zip(*columns, strict=True))
+    body = [[label, *row] for label, row in zip(labels, rows, strict=True)]
+    return table(["", *header], body, f"L{{{width * 0.55:.1f}em}}" + "r" * len(columns))
+
+
+def _parts(columns: Iterable[list[str]], room: int) -> Iterator[list[list[str]]]:
+    part: list[list[str]] = []
+    for column in columns:
+        if part and sum(map(_width, [*part, column])) > room:
+            yield part
+            part = []
+        part.append(column)
+    yield part
+
+
+def _width(column: Sequence[str]) -> int:
+    """About how many digits wide a column of numbers is, with its margins."""
+    plain = (cell.replace(r"{\approx}", "~~").replace(r"{\cdot}", "") for cell in column)
+    return max(map(len, plain)) + 3
+
+
+def _label(index: int, alternatives: Sequence[str]) -> TeX:
+    symbol = rf"$\theta_{{{index + 1}}}$"
+    return TeX(f"{symbol} {name(alternatives[index])}" if alternatives else symbol)
+
+
+def _rounded(value: Fraction, significant: int) -> Decimal:
+    context = Context(prec=significant, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
+def _integer(text: str, limit: int) -> str:
+    if len(text) > limit:
+        return rf"{text[:12]}\ldots\cut{{}}{text[-12:]}\cut{{}}_{{({len(text)}\text{{ digits}})}}"
+    return r"\cut{}".join(text[start : start + 10] for start in range(0, len(text), 10))

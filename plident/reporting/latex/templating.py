@@ -1,0 +1,56 @@
+"""Fills the LaTeX templates, which write values as << x >> and statements as <% ... %>."""
+
+from functools import cache
+from math import factorial
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from plident import __version__
+from plident.reporting.latex import formats
+from plident.reporting.latex.escaping import TeX, escape
+from plident.reporting.latex.references import bibliography
+from plident.reporting.text import counted
+
+_REFERENCES = "\n%% references\n"  # no user's text holds a line break or a bare %
+
+
+def render(template_name: str, **context: object) -> str:
+    """The template's LaTeX. Every value is escaped, unless it is TeX or passes the tex filter."""
+    source = _environment().get_template(template_name).render(context)
+    return TeX(source.replace(_REFERENCES, f"\n{bibliography(source)}"))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("plident.reporting.latex"),
+        variable_start_string="<<",
+        variable_end_string=">>",
+        block_start_string="<%",
+        block_end_string="%>",
+        comment_start_string="<#",
+        comment_end_string="#>",
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=StrictUndefined,
+        finalize=escape,
+    )
+    environment.filters.update(
+        tex=TeX,
+        counted=counted,
+        decimal=formats.decimal,
+        digits=formats.digits,
+        elided=formats.elided,
+        factorial=factorial,
+        listed=formats.listed,
+        matrix=formats.matrix,
+        name=formats.name,
+        number=formats.number,
+        ranking=formats.ranking,
+        subset=formats.subset,
+    )
+    environment.globals.update(
+        version=__version__, table=formats.table, mixture_table=formats.mixture_table, zip=zip
+    )
+    return environment
