@@ -7,6 +7,20 @@ MAX_DIGITS = 900  # of one component's common denominator
 MAX_TOTAL_DIGITS = 25_000_000
 MAX_BYTES = 64_000_000
 
+MAX_UNKNOWNS = 2_000  # k·m, in a Jacobian at a mixture
+MAX_TANGENCY_UNKNOWNS = 5_040  # k·m, in the tangency test of an (m, k) alone
+MAX_SUBSETS = 250_000  # of columns, for one Kruskal rank
+MAX_FACTOR_WORK = 10_000_000  # places × rankings × components, in one factor matrix
+MAX_SEPARATED = 250  # components, for separating functions
+MAX_CHAINS = 6  # of resultants, for one ratio
+MAX_ROOTS = 40  # of one ratio, and partial points at one time
+MAX_COEFFICIENT_DIGITS = (12_000, 12_000, 1_200)  # of a quartic, by the resultants in its chain
+MAX_WORDS = 720  # equations of a continuum or an enclosure
+MAX_NUMERATOR_TERMS = 1_000_000  # words × monomials, to bound a dimension
+MAX_EXACT_WORK = 50_000_000  # words × places × digits, to compare two distributions
+MAX_BITS = 16_384  # of ball arithmetic
+MAX_ENCLOSURE_WORK = 4 * 10**9  # equations³ × digits
+
 
 def size_problem(m: int, k: int) -> str | None:
     """Why a mixture of this size is refused, or None."""

@@ -36,7 +36,7 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             message, exit_status = "Interrupted.", INTERRUPTED
         click.echo(printable(message), err=True)
-        ctx.exit(exit_status)
+        raise click.exceptions.Exit(exit_status)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

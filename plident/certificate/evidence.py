@@ -1,0 +1,134 @@
+"""What each method hands to the checker."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from plident.certificate.limits import MAX_BITS
+from plident.certificate.proofs import (
+    GenericProof,
+    Index,
+    Indices,
+    Integer,
+    LocalProof,
+    Modulus,
+    Number,
+    Numbers,
+    Parameters,
+    Record,
+    RivalProof,
+)
+
+Bits = Annotated[int, Meta(ge=64, le=MAX_BITS)]
+Triple = tuple[Index, Index, Index]
+
+# What became of one candidate solution of the pencil or the cubic.
+Fate = Literal["given", "complex", "not_positive", "inconsistent", "differs", "open"]
+
+
+class BaseEvidence(Record, frozen=True, kw_only=True, tag_field="method"):
+    """The proofs behind a certificate's `local`, `generic` and `rival`."""
+
+    local: LocalProof | None = None
+    generic: GenericProof | None = None
+    rival: RivalProof | None = None
+
+    @property
+    def method(self) -> str:
+        """The method's name, as in JSON."""
+        return str(self.__struct_config__.tag)
+
+
+class Single(BaseEvidence, frozen=True, tag="single"):
+    """One component: its first-place probabilities are its worths."""
+
+
+class Factor(Record, frozen=True):
+    """A lower bound on a Kruskal rank, and the rankings that show it (rank 2 needs none)."""
+
+    rank: Index
+    rankings: tuple[Indices, ...]
+
+
+class Kruskal(BaseEvidence, frozen=True, tag="kruskal"):
+    """Two blocks, disjoint or the first inside the second, and the factors that they give."""
+
+    blocks: tuple[Indices, Indices]
+    prime: Modulus
+    factors: tuple[Factor, Factor, Factor]
+
+
+class Independence(BaseEvidence, frozen=True, tag="independence"):
+    """For each component, the (alternative, constant) pairs of its separating function."""
+
+    functions: tuple[tuple[tuple[Index, Number], ...], ...]
+
+
+class Quartic(Record, frozen=True):
+    """An equation on three worths: a coefficient for each of their orders, lexicographically."""
+
+    triple: Triple
+    coefficients: tuple[Integer, Integer, Integer, Integer, Integer, Integer]
+
+
+class Chain(Record, frozen=True):
+    """Start from one equation, then take its resultant with each (equation, in variable)."""
+
+    start: Index
+    steps: Annotated[tuple[tuple[Index, Index], ...], Meta(max_length=2)]
+
+
+class Ratio(Record, frozen=True):
+    """The only positive values of one worth, given those before it."""
+
+    alternative: Index
+    chains: tuple[Chain, ...]
+    roots: Numbers
+
+
+class Flattening(BaseEvidence, frozen=True, tag="flattening"):
+    """Equations that every component of a rival meets, solved with the base's worth set to 1."""
+
+    base: Index
+    equations: Annotated[tuple[Quartic, ...], Meta(max_length=40)]
+    ratios: tuple[Ratio, Ratio, Ratio, Ratio]
+
+
+class Pencil(BaseEvidence, frozen=True, tag="pencil"):
+    """The five planes that could hold a rival on this triple, told apart by a linear form."""
+
+    triple: Triple
+    form: Triple
+    bits: Bits
+    candidates: tuple[Fate, ...]
+
+
+class Cubic(BaseEvidence, frozen=True, tag="cubic"):
+    """The binary cubic Σ c_j·s^j·t^(3−j) in the direction (s, t, −s−t), and its distinct roots."""
+
+    coefficients: tuple[Integer, Integer, Integer, Integer]
+    bits: Bits
+    candidates: tuple[Fate, ...]
+
+
+class Dimension(BaseEvidence, frozen=True, tag="dimension"):
+    """A rival on the continuum that `local` proves."""
+
+
+class Search(BaseEvidence, frozen=True, tag="search"):
+    """A rival that was found numerically and then proved."""
+
+
+class Unproved(BaseEvidence, frozen=True, tag="none"):
+    """No verdict. These fields are evidence only, and the checker does not vouch for them."""
+
+    timed_out: bool = False
+    starts: Index = 0
+    returned: Index = 0  # the starts that ended at the given mixture
+    numerical_rival: Parameters | None = None
+    residual: Number | None = None
+
+
+Evidence = (
+    Single | Kruskal | Independence | Flattening | Pencil | Cubic | Dimension | Search | Unproved
+)

@@ -1,0 +1,59 @@
+"""The certificate: a claim about one mixture, and all that the checker needs to re-prove it."""
+
+import json
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from plident.certificate.evidence import Evidence
+from plident.certificate.proofs import Numbers, Parameters, Record
+
+
+class Verdict(StrEnum):
+    """The three answers. The first two are proved."""
+
+    IDENTIFIABLE = "identifiable"
+    NOT_IDENTIFIABLE = "not_identifiable"
+    UNDECIDED = "undecided"
+
+
+class NamedParameters(Record, frozen=True):
+    """The mixture that was judged, with the keys of a parameter file."""
+
+    alternatives: tuple[str, ...]
+    weights: Numbers
+    components: tuple[Numbers, ...]
+
+
+class Certificate(Record, frozen=True, omit_defaults=True):
+    """A verdict with its proof. `local` and `generic` are None where nothing is proved."""
+
+    format: Literal[1]
+    verdict: Verdict
+    mixture: NamedParameters
+    top: Annotated[int, msgspec.Meta(ge=1)] | None
+    local: bool | None
+    generic: bool | None
+    rival: Parameters | None
+    evidence: Evidence
+    notes: tuple[str, ...]
+    precision: dict[str, Any] | None = None  # standard errors: estimates, which are not checked
+
+    def to_json(self) -> str:
+        """The certificate as a JSON document, which `plident check` reads."""
+        members = (
+            f"  {json.dumps(key)}: {json.dumps(value)}"
+            for key, value in msgspec.to_builtins(self).items()
+        )
+        return "{\n" + ",\n".join(members) + "\n}\n"
+
+    def __repr__(self) -> str:
+        m, k = len(self.mixture.alternatives), len(self.mixture.weights)
+        return f"<Certificate: {self.verdict}, m={m}, k={k}, method={self.evidence.method}>"
+
+
+def schema() -> dict[str, Any]:
+    """The JSON Schema that ships as schema.json."""
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return dialect | msgspec.json.schema(Certificate)

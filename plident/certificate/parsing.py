@@ -1,0 +1,58 @@
+"""Strict parsing of stored certificates, and the two ways to refuse one."""
+
+import json
+from typing import Any, TypeVar
+
+import msgspec
+
+from plident.certificate.limits import MAX_BYTES
+from plident.errors import FalseCertificate, MalformedCertificate
+
+T = TypeVar("T")
+
+_REMEDY = "Use a file as plident wrote it, such as the output of `plident verify --json`."
+
+
+def require(condition: object, failure: str) -> None:
+    """Refuse the certificate as false, unless the condition holds."""
+    if not condition:
+        raise FalseCertificate(f"{failure}.")
+
+
+def within_limit(size: int, limit: int, subject: str) -> None:
+    """Refuse the certificate as malformed, if it asks for more work than the limit."""
+    if size > limit:
+        raise MalformedCertificate(f"{subject} is past the limit of {limit:,}. {_REMEDY}")
+
+
+def parse_document(text: str) -> dict[str, Any]:
+    """A JSON object in which no key repeats: readers would disagree about what that claims."""
+    within_limit(len(text), MAX_BYTES, "The certificate's size")
+    try:
+        document = json.loads(text, object_pairs_hook=_unique_keys)
+    except (ValueError, RecursionError) as error:
+        raise MalformedCertificate(f"This is not valid JSON: {error}. {_REMEDY}") from None
+    if not isinstance(document, dict):
+        raise MalformedCertificate(f"This is not a JSON object. {_REMEDY}")
+    return document
+
+
+def convert(document: object, kind: type[T]) -> T:
+    """The document as a typed record of format 1."""
+    version = document.get("format") if isinstance(document, dict) else None
+    if isinstance(version, int) and 1 < version < 10**6:
+        raise MalformedCertificate(f"This certificate has format {version}. Upgrade plident.")
+    try:
+        return msgspec.convert(document, kind)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = str(error)[:300]
+        raise MalformedCertificate(f"This is not a certificate: {cause}. {_REMEDY}") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"the key {key[:40]!r} is repeated")
+        members[key] = value
+    return members

@@ -1,0 +1,119 @@
+"""The proofs that a certificate can carry beside its method: local, generic and of a rival.
+
+Alternatives, components and groups are counted from 0. Numbers are strings, so they stay exact.
+"""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Index = Annotated[int, Meta(ge=0, le=10**6)]
+Modulus = Annotated[int, Meta(ge=2, le=2**63 - 1)]
+Number = Annotated[
+    str,
+    Meta(pattern=r"^-?[0-9]+(/[0-9]+|(\.[0-9]+)?([eE][-+]?[0-9]{1,4})?)$(?!\n)", max_length=4_000),
+]
+Integer = Annotated[str, Meta(pattern=r"^-?[0-9]+$(?!\n)", max_length=40_000)]
+
+Indices = tuple[Index, ...]
+Numbers = tuple[Number, ...]
+
+
+class Record(Struct, frozen=True, forbid_unknown_fields=True):
+    """The base of every part of a certificate."""
+
+
+class Parameters(Record, frozen=True):
+    """Weights and components, each summing to 1."""
+
+    weights: Numbers
+    components: tuple[Numbers, ...]
+
+
+class FullRank(Record, frozen=True, tag="full_rank", tag_field="proof"):
+    """Locally identifiable: the Jacobian of these outcomes has rank k·m modulo the prime."""
+
+    prime: Modulus
+    rank: Index
+    outcomes: tuple[Indices, ...]
+
+
+class Ties(Record, frozen=True):
+    """Some components, the groups of alternatives that tie in them, and a basis of outcomes.
+
+    A word lists the group in each observed place.
+    """
+
+    components: Indices
+    groups: tuple[Indices, ...]
+    words: tuple[Indices, ...]
+
+
+class Continuum(Record, frozen=True, tag="continuum", tag_field="proof"):
+    """Not locally identifiable: the Jacobian is onto, and there are parameters to spare."""
+
+    prime: Modulus
+    rank: Index
+    ties: Ties
+
+
+LocalProof = FullRank | Continuum
+
+
+class Enclosure(Record, frozen=True):
+    """A box that holds a rival, by Krawczyk's test.
+
+    `centre` has weight × worth for each of the components and groups in `ties`, row by row.
+    The entries in `fixed` are exact, and the others have the relative radius 10^-digits.
+    """
+
+    ties: Ties
+    centre: Numbers
+    fixed: Indices
+    digits: Annotated[int, Meta(ge=45, le=2_000)]
+
+
+class RivalProof(Record, frozen=True):
+    """Why the rival is one. With no enclosure it is exact, and `local` is about the rival."""
+
+    extent: Literal["isolated", "continuum", "unknown"]
+    enclosure: Enclosure | None = None
+    local: LocalProof | None = None
+
+
+class Theorem(Record, frozen=True, tag="theorem", tag_field="proof"):
+    """Every mixture is identifiable: m ≥ 2k, and 2k − 1 places are seen."""
+
+
+class KruskalBound(Record, frozen=True, tag="kruskal_bound", tag_field="proof"):
+    """Generically identifiable: Σ min(k, size!) ≥ 2k + 2 for three sizes that sum to m + 2."""
+
+    sizes: tuple[Index, Index, Index]
+
+
+class Tangency(Record, frozen=True, tag="tangency", tag_field="proof"):
+    """Generically identifiable: a hyperplane tangent at k points touches in isolated points.
+
+    The hyperplane combines a basis of the gradients' kernel with the powers of `mixing`.
+    """
+
+    prime: Modulus
+    points: tuple[Indices, ...]
+    outcomes: tuple[Indices, ...]
+    mixing: Index
+
+
+class Excess(Record, frozen=True, tag="excess", tag_field="proof"):
+    """Almost every mixture has rivals: k·m is more than the number of outcomes."""
+
+
+class OpenSet(Record, frozen=True, tag="open_set", tag_field="proof"):
+    """An open set has rivals: k·m is the number of outcomes, and two regular points agree."""
+
+    mixture: Parameters
+    local: FullRank
+    rival: Parameters
+    rival_proof: RivalProof
+
+
+GenericProof = Theorem | KruskalBound | Tangency | Excess | OpenSet

@@ -1,0 +1,105 @@
+"""The mixture that a certificate is about, as exact numbers, and checks of its simple parts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from math import lcm
+
+from flint import fmpq, fmpz
+
+from plident.certificate import limits
+from plident.certificate.parsing import require, within_limit
+from plident.certificate.proofs import Numbers
+from plident.errors import MalformedCertificate
+
+_TOO_LONG = 10**limits.MAX_DIGITS
+
+
+@dataclass(frozen=True)
+class Claim:
+    """Distinct components as coprime positive integers, their weights, and the places seen."""
+
+    weights: tuple[fmpq, ...]
+    worths: tuple[tuple[int, ...], ...]
+    places: int
+
+    @property
+    def m(self) -> int:
+        return len(self.worths[0])
+
+    @property
+    def k(self) -> int:
+        return len(self.worths)
+
+    @property
+    def is_full(self) -> bool:
+        return self.places == self.m - 1
+
+    def component(self, r: int) -> list[fmpq]:
+        total = sum(self.worths[r])
+        return [fmpq(worth, total) for worth in self.worths[r]]
+
+
+def read_claim(weights: Numbers, components: Sequence[Numbers], top: int | None) -> Claim:
+    """Parse a mixture, and require that it is one."""
+    k, m = len(components), len(components[0]) if components else 0
+    if problem := limits.size_problem(m, k):
+        raise MalformedCertificate(problem)
+    require(len(weights) == k, "The mixture does not have one weight for each component")
+    require(all(len(row) == m for row in components), "The components differ in length")
+    worths, digits = [], 0
+    for row in components:
+        worths.append(_distribution(row))
+        digits += m * len(str(sum(worths[-1])))
+        within_limit(digits, limits.MAX_TOTAL_DIGITS, "The mixture's number of digits")
+    require(len(set(worths)) == k, "Two components are equal")
+    shares = _distribution(weights)
+    exact_weights = tuple(fmpq(share, sum(shares)) for share in shares)
+    return Claim(exact_weights, tuple(worths), places_seen(m, top))
+
+
+def places_seen(m: int, top: int | None) -> int:
+    return m - 1 if top is None else min(top, m - 1)
+
+
+def number(text: str) -> fmpq:
+    """The value of a string that matched the format's pattern for numbers."""
+    numerator, slash, denominator = text.partition("/")
+    if slash:
+        require(int(denominator) != 0, "A number divides by zero")
+        return fmpq(int(numerator), int(denominator))
+    value = Fraction(text)
+    return fmpq(value.numerator, value.denominator)
+
+
+def require_prime(modulus: int) -> None:
+    require(fmpz(modulus).is_prime(), f"The modulus {modulus} is not prime")
+
+
+def require_distinct(indices: Sequence[int], count: int, subject: str) -> None:
+    """Require different indices below `count`."""
+    in_range = all(index < count for index in indices)
+    require(in_range and len(set(indices)) == len(indices), f"{subject} repeats or is out of range")
+
+
+def probability(worths: Sequence[int], outcome: Iterable[int]) -> fmpq:
+    """The Plackett-Luce probability that a ranking starts with `outcome`."""
+    result, remaining = fmpq(1), sum(worths)
+    for alternative in outcome:
+        result *= fmpq(worths[alternative], remaining)
+        remaining -= worths[alternative]
+    return result
+
+
+def _distribution(row: Numbers) -> tuple[int, ...]:
+    """Positive numbers that sum to 1, times their common denominator."""
+    values = [number(text) for text in row]
+    require(all(value.p > 0 for value in values), "A weight or a worth is not positive")
+    scale = 1
+    for denominator in {int(value.q) for value in values}:
+        scale = lcm(scale, denominator)
+        if scale >= _TOO_LONG:
+            within_limit(limits.MAX_DIGITS + 1, limits.MAX_DIGITS, "A row's number of digits")
+    integers = tuple(int(value.p) * (scale // int(value.q)) for value in values)
+    require(sum(integers) == scale, "The weights or a component do not sum to 1")
+    return integers

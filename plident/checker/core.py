@@ -1,0 +1,87 @@
+"""Re-prove a certificate: every claim in it must be what its evidence concludes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from plident.certificate import limits
+from plident.certificate.evidence import (
+    Cubic,
+    Dimension,
+    Flattening,
+    Independence,
+    Kruskal,
+    Pencil,
+    Search,
+    Single,
+    Unproved,
+)
+from plident.certificate.format import Certificate, Verdict
+from plident.certificate.parsing import require, within_limit
+from plident.certificate.proofs import Continuum, Tangency
+from plident.checker.claim import Claim, read_claim
+from plident.checker.cubic import check_cubic
+from plident.checker.flattening import check_flattening
+from plident.checker.generic import check_generic
+from plident.checker.independence import check_independence
+from plident.checker.kruskal import check_kruskal
+from plident.checker.local import check_local
+from plident.checker.pencil import check_pencil
+from plident.checker.rival import check_rival
+
+
+def _check_single(_evidence: Single, claim: Claim) -> None:
+    require(claim.k == 1, "The mixture has more than one component")
+
+
+_UNIQUENESS: dict[type, Callable[[Any, Claim], None]] = {
+    Single: _check_single,
+    Kruskal: check_kruskal,
+    Independence: check_independence,
+    Flattening: check_flattening,
+    Pencil: check_pencil,
+    Cubic: check_cubic,
+}
+
+
+def check_certificate(certificate: Certificate) -> None:
+    """Return if the certificate is valid. Raises FalseCertificate or MalformedCertificate."""
+    mixture, evidence = certificate.mixture, certificate.evidence
+    claim = read_claim(mixture.weights, mixture.components, certificate.top)
+    names = mixture.alternatives
+    require(len(set(names)) == len(names) == claim.m, "The alternatives are not named once each")
+    _check_consistency(certificate)
+
+    local = None if evidence.local is None else check_local(evidence.local, claim)
+    if certificate.verdict is Verdict.IDENTIFIABLE:
+        require(local is not False, "An identifiable mixture has no continuum of rivals")
+        local = True
+    require(certificate.local is local, "`local` is not what the evidence proves")
+    if check_method := _UNIQUENESS.get(type(evidence)):
+        check_method(evidence, claim)
+    if certificate.rival is not None and evidence.rival is not None:
+        check_rival(certificate.rival, evidence.rival, claim)
+
+    if isinstance(evidence.generic, Tangency):
+        within_limit(claim.k * claim.m, limits.MAX_UNKNOWNS, "The tangency test's size")
+    generic = None
+    if evidence.generic is not None:
+        generic = check_generic(evidence.generic, claim.m, claim.k, certificate.top)
+    require(certificate.generic is generic, "`generic` is not what the evidence proves")
+
+
+def _check_consistency(certificate: Certificate) -> None:
+    """Require that the evidence is of a kind that could prove the verdict."""
+    evidence = certificate.evidence
+    has_rival = evidence.rival is not None
+    require(has_rival == (certificate.rival is not None), "A rival and its proof go together")
+    if has_rival:
+        require(isinstance(evidence, Cubic | Dimension | Search), "This method gives no rival")
+        verdict = Verdict.NOT_IDENTIFIABLE
+    elif isinstance(evidence, Unproved):
+        verdict = Verdict.UNDECIDED
+    else:
+        require(type(evidence) in _UNIQUENESS, "The rival is missing")
+        verdict = Verdict.IDENTIFIABLE
+    require(certificate.verdict is verdict, f"The evidence is not for '{certificate.verdict}'")
+    if isinstance(evidence, Dimension):
+        require(isinstance(evidence.local, Continuum), "The continuum's proof is missing")

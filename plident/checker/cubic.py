@@ -1,0 +1,112 @@
+"""Three alternatives, two components: a cubic lists the directions of all possible mixtures."""
+
+from typing import Any
+
+from flint import ctx, fmpq, fmpq_poly, fmpz
+
+from plident.certificate.evidence import Cubic, Fate
+from plident.certificate.parsing import require
+from plident.checker.claim import Claim, probability
+
+_CYCLES = ((0, 1, 2), (1, 2, 0), (2, 0, 1))
+
+Vector = list[Any]
+
+
+class _Point:
+    """The distribution as first places μ and differences d, and its conics' values q."""
+
+    def __init__(self, claim: Claim) -> None:
+        def p(*order: int) -> Any:
+            terms = zip(claim.weights, claim.worths, strict=True)
+            return sum(weight * probability(row, order) for weight, row in terms)
+
+        mu = [p(i) for i in range(3)]
+        d = [p(i, j) - p(i, k) for i, j, k in _CYCLES]
+        self.mu, self.d = mu, d
+        self.q = [d[i] * (mu[j] + mu[k]) - mu[i] * (mu[j] - mu[k]) for i, j, k in _CYCLES]
+
+    def equations(self, s: Any, t: Any) -> list[Vector]:
+        """Rows that (a, b, 1) must annihilate, for a line in the direction v = (s, t, −s−t)."""
+        mu, d, q, v = self.mu, self.d, self.q, (s, t, -s - t)
+        rows = []
+        for i, j, k in _CYCLES:
+            slope = v[i] * (d[i] + mu[j] - mu[k]) + v[j] - v[k]
+            rows.append([v[i] * q[i], q[i] * (1 - mu[i]), v[i] * slope])
+        return rows
+
+
+def check_cubic(evidence: Cubic, claim: Claim) -> None:
+    require((claim.m, claim.k) == (3, 2), "The cubic needs 3 alternatives and 2 components")
+    require(claim.is_full, "The cubic needs full rankings")
+    point = _Point(claim)
+    top, middle, bottom = point.equations(fmpq_poly([0, 1]), fmpq_poly([1]))
+    cubic = sum(x * y for x, y in zip(top, _cross(middle, bottom), strict=True))
+    stated = fmpq_poly([fmpz(text) for text in evidence.coefficients])
+    require(not cubic.is_zero() and not stated.is_zero(), "The cubic is zero")
+    same = cubic * stated.leading_coefficient() == stated * cubic.leading_coefficient()
+    require(same, "The cubic is misstated")
+
+    given = [a - b for a, b in zip(claim.component(0), claim.component(1), strict=True)]
+    directions = [(fmpq(1), fmpq(0))] if cubic.degree() < 3 else []
+    fates: list[Fate] = []
+    with ctx.workprec(evidence.bits):
+        for factor, _ in cubic.factor()[1]:
+            if factor.degree() == 1:
+                directions.append((-factor[0], factor[1]))
+            else:
+                fates += [_irrational_fate(point, root) for root, _ in factor.complex_roots()]
+    fates += [_rational_fate(point, s, t, s * given[1] == t * given[0]) for s, t in directions]
+    require(sorted(fates) == sorted(evidence.candidates), "The roots' fates are misstated")
+    require(evidence.rival or "open" not in fates, "A root of the cubic is not ruled out")
+
+
+def _cross(x: Vector, y: Vector) -> Vector:
+    return [x[j] * y[k] - x[k] * y[j] for _, j, k in _CYCLES]
+
+
+def _kernel(point: _Point, s: Any, t: Any) -> list[Vector]:
+    """Multiples of (a, b, 1) at a root: the cross products of the rows."""
+    rows = point.equations(s, t)
+    return [_cross(rows[j], rows[k]) for _, j, k in _CYCLES]
+
+
+def _rational_fate(point: _Point, s: fmpq, t: fmpq, is_given: bool) -> Fate:
+    vectors = _kernel(point, s, t)
+    for a, b, scale in vectors:
+        if scale != 0:
+            return "given" if is_given else _sign_fate(point, s, t, a / scale, b / scale)
+    if any(entry != 0 for row in vectors for entry in row):
+        return "inconsistent"  # the rows have rank 2, and their kernel lies at infinity
+    return _line_fate(point, s, t)
+
+
+def _line_fate(point: _Point, s: fmpq, t: fmpq) -> Fate:
+    """The rows have rank 1, so b is affine in a, and so is each margin. Can all be negative?"""
+    x, y, z = max(point.equations(s, t), key=lambda row: abs(row[1]))
+    require(y != 0, "The distribution is that of one component")
+    at_0, at_1 = (_margins(point, s, t, a, -(x * a + z) / y) for a in (0, 1))
+    lines = [(start, end - start) for start, end in zip(at_0, at_1, strict=True)]
+    above = [-start / slope for start, slope in lines if slope < 0]
+    below = [-start / slope for start, slope in lines if slope > 0]
+    never = any(start >= 0 for start, slope in lines if slope == 0)
+    return "not_positive" if never or any(a >= b for a in above for b in below) else "open"
+
+
+def _irrational_fate(point: _Point, root: Any) -> Fate:
+    if not root.imag.contains(0):
+        return "complex"
+    for a, b, scale in _kernel(point, root.real, 1):
+        if not scale.contains(0):
+            return _sign_fate(point, root.real, 1, a / scale, b / scale)
+    return "open"
+
+
+def _sign_fate(point: _Point, s: Any, t: Any, a: Any, b: Any) -> Fate:
+    return "not_positive" if any(margin >= 0 for margin in _margins(point, s, t, a, b)) else "open"
+
+
+def _margins(point: _Point, s: Any, t: Any, a: Any, b: Any) -> Vector:
+    """All negative just if 1 + a·x + b·x² has roots of both signs before a worth reaches 0."""
+    v = (s, t, -s - t)
+    return [b, *(x * x - a * mu * x + b * mu * mu for x, mu in zip(v, point.mu, strict=True))]

@@ -1,0 +1,125 @@
+"""Five alternatives: the only positive solutions of the flattenings' quartics are the components."""
+
+from collections.abc import Sequence
+from itertools import permutations
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz, fmpz_mat
+
+from plident.certificate import limits
+from plident.certificate.evidence import Chain, Flattening, Quartic, Ratio
+from plident.certificate.parsing import require, within_limit
+from plident.checker.claim import Claim, number, require_distinct
+
+_RING = fmpq_mpoly_ctx.get(("x", 5))
+
+Point = dict[int, fmpq]  # the worths that are known so far
+
+
+def check_flattening(evidence: Flattening, claim: Claim) -> None:
+    require(claim.m == 5 and claim.is_full, "Flattening needs full rankings of 5 alternatives")
+    require(claim.k <= 5, "Flattening needs at most 5 components")
+    order = [evidence.base, *(ratio.alternative for ratio in evidence.ratios)]
+    require_distinct(order, 5, "A ratio's alternative")
+    for position, ratio in enumerate(evidence.ratios, 2):
+        _check_plan(ratio, evidence.equations, order[:position])
+    equations = [_equation(quartic, claim) for quartic in evidence.equations]
+
+    points: list[Point] = [{evidence.base: fmpq(1)}]
+    for ratio in evidence.ratios:
+        points = [longer for point in points for longer in _extend(point, ratio, equations)]
+        within_limit(len(points), limits.MAX_ROOTS, "The number of partial solutions")
+    survivors = {tuple(point[i] for i in range(5)) for point in points}
+    components = {tuple(fmpq(w, row[evidence.base]) for w in row) for row in claim.worths}
+    require(survivors == components, "The equations' solutions are not the components")
+
+
+def _check_plan(ratio: Ratio, quartics: Sequence[Quartic], solved: list[int]) -> None:
+    """Require that each chain ends in the ratio's variable alone, at a bounded cost."""
+    within_limit(len(ratio.chains), limits.MAX_CHAINS, "The number of chains")
+    within_limit(len(ratio.roots), limits.MAX_ROOTS, "The number of roots")
+    for chain in ratio.chains:
+        variables = {variable for _, variable in chain.steps}
+        require(variables <= set(range(5)) - set(solved), "A chain eliminates a known worth")
+        for index in (chain.start, *(index for index, _ in chain.steps)):
+            require(index < len(quartics), "A chain names an equation that is missing")
+            triple, digits = quartics[index].triple, max(map(len, quartics[index].coefficients))
+            require(solved[0] in triple, "A chain's equation lacks the base")
+            require(set(triple) <= variables | set(solved), "A chain leaves a worth unknown")
+            within_limit(digits, limits.MAX_COEFFICIENT_DIGITS[len(chain.steps)], "A coefficient")
+
+
+def _orders(worths: Sequence[Any]) -> list[Any]:
+    """Quartics in three worths that are proportional to the probabilities of their orders."""
+    return [a * b * (a + b) * (a + c) for a, b, c in permutations(worths)]
+
+
+def _equation(quartic: Quartic, claim: Claim) -> fmpq_mpoly:
+    """The quartic as a polynomial, once it is shown to hold for every component of any rival."""
+    triple = quartic.triple
+    require_distinct(triple, 5, "A triple's alternative")
+    others = [i for i in range(5) if i not in triple]
+    inside = fmpz_mat([_orders([row[i] for i in triple]) for row in claim.worths])
+    merged = [[sum(row[i] for i in triple), *(row[i] for i in others)] for row in claim.worths]
+    outside = fmpz_mat([_orders(row) for row in merged])
+    require(inside.rank() == outside.rank() == claim.k, "A flattening's rank is less than k")
+    coefficients = [fmpz(text) for text in quartic.coefficients]
+    require((inside * fmpz_mat(6, 1, coefficients)).is_zero(), "A component fails an equation")
+
+    terms = zip(coefficients, _orders([_RING.gen(i) for i in triple]), strict=True)
+    polynomial = sum((c * order for c, order in terms), _RING.constant(0))
+    require(not polynomial.is_zero(), "An equation is zero")
+    # A factor whose coefficients share a sign has no positive zero.
+    result = _RING.constant(1)
+    for factor, _ in polynomial.factor()[1]:
+        if _changes_sign(factor.coeffs()):
+            result *= factor
+    return result
+
+
+def _extend(point: Point, ratio: Ratio, equations: list[fmpq_mpoly]) -> list[Point]:
+    """Every way to give the ratio's alternative a positive worth that meets the equations."""
+    known = [_substitute(equation, point) for equation in equations]
+    eliminant = fmpq_poly()
+    for chain in ratio.chains:
+        eliminant = eliminant.gcd(_eliminate(chain, known, ratio.alternative))
+    require(not eliminant.is_zero(), "An elimination gives only zero polynomials")
+
+    extended = []
+    for root in {number(text) for text in ratio.roots}:
+        require(root > 0, "A root is not positive")
+        if eliminant(root) != 0:
+            continue
+        while eliminant(root) == 0:
+            eliminant //= fmpq_poly([-root, 1])
+        values = (_substitute(equation, {ratio.alternative: root}) for equation in known)
+        if all(value.is_zero() for value in values if value.is_constant()):
+            extended.append(point | {ratio.alternative: root})
+    # Descartes' rule of signs, sharpened by Pólya's multiplier.
+    rest = eliminant * fmpq_poly([1, 1]) ** 64
+    require(not _changes_sign(rest.coeffs()), "An eliminant may have another positive root")
+    return extended
+
+
+def _eliminate(chain: Chain, equations: list[fmpq_mpoly], target: int) -> fmpq_poly:
+    """A polynomial in the target that vanishes at every common zero of the chain."""
+    result = equations[chain.start]
+    for index, variable in chain.steps:
+        other = equations[index]
+        # A resultant in an absent variable would be 1, and would hide the common zeros.
+        if result.degrees()[variable] > 0:
+            has_variable = other.degrees()[variable] > 0
+            result = result.resultant(other, variable) if has_variable else other
+    coefficients = [fmpq(0)] * (result.degrees()[target] + 1)
+    for powers, coefficient in result.terms():
+        require(sum(powers) == powers[target], "A chain does not eliminate every other worth")
+        coefficients[powers[target]] = coefficient
+    return fmpq_poly(coefficients)
+
+
+def _substitute(polynomial: fmpq_mpoly, point: Point) -> fmpq_mpoly:
+    return polynomial.subs({f"x{i}": value for i, value in point.items()})
+
+
+def _changes_sign(coefficients: Sequence[fmpq]) -> bool:
+    return any(c > 0 for c in coefficients) and any(c < 0 for c in coefficients)

@@ -1,0 +1,117 @@
+"""Probabilities of words: the outcomes of components that share groups of tied alternatives.
+
+A component is x = weight × worths, with one entry for each group. Its share of an outcome is
+ψ(x) = x[first] · ∏ x[next] / (the sum of what is left). With no ties, a word is an outcome.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import comb, prod
+from typing import Any
+
+from flint import fmpz_mat, fmpz_mpoly_ctx
+
+from plident.certificate import limits
+from plident.certificate.parsing import require, within_limit
+from plident.certificate.proofs import Ties
+from plident.checker.claim import Claim, require_distinct
+
+Word = tuple[int, ...]
+
+
+def all_words(sizes: Sequence[int], places: int) -> Iterator[Word]:
+    """Every word, in lexicographic order."""
+    left, word, group = list(sizes), [], 0
+    while True:
+        while group < len(left) and left[group] == 0:
+            group += 1
+        if group < len(left) and len(word) < places:
+            word.append(group)
+            left[group] -= 1
+            group = 0
+            continue
+        if len(word) == places:
+            yield tuple(word)
+        if not word:
+            return
+        group = word.pop()
+        left[group] += 1
+        group += 1
+
+
+def require_words(words: Sequence[Word], sizes: Sequence[int], places: int) -> None:
+    for word in words:
+        counts = Counter(word).items()
+        fits = all(group < len(sizes) and count <= sizes[group] for group, count in counts)
+        require(fits and len(word) == places, "An outcome is not one that the ballots show")
+
+
+def share(word: Word, sizes: Sequence[int], x: Sequence[Any]) -> tuple[Any, list[Any]]:
+    """ψ(x) and its gradient, in any field: modulo a prime, or in balls."""
+    left = list(sizes)
+    for group in word:
+        left[group] -= 1
+    # Sums grow from the last place up, since a subtraction would widen a ball.
+    total = sum(count * entry for count, entry in zip(left, x, strict=True))
+    inverses = []
+    for group in word[:0:-1]:
+        total += x[group]
+        inverses.append(1 / total)
+    exposure = sum(inverses)
+    slopes = [-count * exposure for count in left]
+    value, exposure = 1, 0
+    for group, inverse in zip(word, [None, *reversed(inverses)], strict=True):
+        value *= x[group]
+        if inverse is not None:
+            value, exposure = value * inverse, exposure + inverse
+        slopes[group] += 1 / x[group] - exposure
+    return value, [value * slope for slope in slopes]
+
+
+def check_ties(ties: Ties, claim: Claim) -> list[int]:
+    """Require that the ties hold and that the words determine all others. Returns group sizes."""
+    require_distinct(ties.components, claim.k, "A tied component")
+    members = sorted(i for group in ties.groups for i in group)
+    require(members == list(range(claim.m)) and all(ties.groups), "The groups are no partition")
+    for r in ties.components:
+        tied = all(claim.worths[r][i] == claim.worths[r][g[0]] for g in ties.groups for i in g)
+        require(tied, f"Component {r} does not have the stated ties")
+    sizes = [len(group) for group in ties.groups]
+    limit = claim.m if claim.places == 1 else limits.MAX_WORDS
+    words = list(islice(all_words(sizes, claim.places), limit + 1))
+    within_limit(len(words), limit, "The number of words")
+    basis = set(ties.words)
+    require(len(basis) == len(ties.words) and basis <= set(words), "A word repeats or is invalid")
+    if len(basis) < len(words):
+        # The caller shows that the listed words are independent, so they are then a basis.
+        require(_dimension(words, sizes) == len(basis), "The words do not determine all others")
+    return sizes
+
+
+def _dimension(words: list[Word], sizes: Sequence[int]) -> int:
+    """The dimension of the span of ψ: the rank of its numerators over a common denominator."""
+    chains = [list(_what_is_left(word, sizes)) for word in words]
+    counts = {left for chain in chains for left in chain}
+    monomials = comb(len(counts) + len(sizes), len(sizes) - 1)
+    within_limit(len(words) * monomials, limits.MAX_NUMERATOR_TERMS, "The numerators' size")
+    ring = fmpz_mpoly_ctx.get(("x", len(sizes)))
+    x, one = ring.gens(), ring.constant(1)
+    sums = {left: sum(n * entry for n, entry in zip(left, x, strict=True)) for left in counts}
+    common = prod(sums.values(), start=one)
+    numerators = [
+        (
+            common / prod(map(sums.__getitem__, chain), start=one) * prod(x[g] for g in word)
+        ).to_dict()
+        for word, chain in zip(words, chains, strict=True)
+    ]
+    support = {powers for numerator in numerators for powers in numerator}
+    return int(fmpz_mat([[row.get(powers, 0) for powers in support] for row in numerators]).rank())
+
+
+def _what_is_left(word: Word, sizes: Sequence[int]) -> Iterator[tuple[int, ...]]:
+    """How many of each group are unranked before the second place, the third, and so on."""
+    left = list(sizes)
+    for group in word[:-1]:
+        left[group] -= 1
+        yield tuple(left)

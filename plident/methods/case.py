@@ -1,0 +1,76 @@
+"""What a method is given, and what it hands back."""
+
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from typing import NamedTuple, TypeVar
+
+from plident.certificate.evidence import Evidence, Unproved
+from plident.certificate.proofs import GenericProof, LocalProof, Parameters
+from plident.model.mixture import Mixture
+from plident.model.probability import places_seen
+
+T = TypeVar("T")
+
+
+class OutOfTime(Exception):
+    """The budget is spent."""
+
+
+class Budget:
+    """A time limit, which long work consults between its steps."""
+
+    def __init__(self, seconds: float = inf) -> None:
+        self._deadline = time.monotonic() + seconds
+
+    def check(self, needed: float = 0) -> None:
+        """Raise OutOfTime unless `needed` seconds are left, for a step that cannot be stopped."""
+        if time.monotonic() + needed >= self._deadline:
+            raise OutOfTime
+
+    def limit(self, items: Iterable[T]) -> Iterator[T]:
+        """The items, for as long as there is time."""
+        for item in items:
+            self.check()
+            yield item
+
+
+@dataclass
+class Case:
+    """One question, and what is known about it so far."""
+
+    mixture: Mixture
+    top: int | None = None
+    budget: Budget = field(default_factory=Budget)
+    seed: int = 0
+    hints: list[Mixture] = field(default_factory=list)  # mixtures that may be near a rival
+    local: LocalProof | None = None
+    generic: GenericProof | None = None
+    unproved: Unproved = field(default_factory=Unproved)
+
+    @property
+    def places(self) -> int:
+        return places_seen(self.mixture.m, self.top)
+
+    @property
+    def is_full(self) -> bool:
+        return self.places == self.mixture.m - 1
+
+    def random(self) -> Random:
+        """A fresh generator, so that no method's draws depend on the methods before it."""
+        return Random(self.seed)
+
+
+class Finding(NamedTuple):
+    """A proposed proof. It counts only once the checker accepts it."""
+
+    evidence: Evidence
+    rival: Parameters | None = None
+
+
+def parameters(mixture: Mixture) -> Parameters:
+    """The mixture's numbers as a certificate stores them."""
+    components = tuple(tuple(map(str, row)) for row in mixture.components)
+    return Parameters(tuple(map(str, mixture.weights)), components)

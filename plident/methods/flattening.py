@@ -1,0 +1,179 @@
+"""Five alternatives: each 6×6 flattening gives quartics that every rival's components meet."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, permutations, product
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_mat
+
+from plident.certificate import limits
+from plident.certificate.evidence import Chain, Flattening, Quartic, Ratio
+from plident.methods.case import Budget, Case, Finding
+
+_RING = fmpq_mpoly_ctx.get(("x", 5))
+_FACTORING_DEGREE = 12  # an eliminant of higher degree is cheaper to shrink than to factor
+
+Point = dict[int, fmpq]
+
+
+def flattening(case: Case) -> Iterator[Finding]:
+    """Prove uniqueness by showing that the components are the only positive solutions."""
+    if case.mixture.m != 5 or case.mixture.k > 5 or not case.is_full:
+        return
+    worths = case.mixture.worths
+    quartics = [q for triple in combinations(range(5), 3) for q in _quartics(worths, triple)]
+    for base in case.budget.limit(range(5)):
+        solver = _Solver(worths, quartics, base, case.budget)
+        if ratios := solver.solve():
+            yield Finding(Flattening(base, tuple(quartics), ratios))
+
+
+def _quartic_map(x: Sequence[Any]) -> list[Any]:
+    """f₃, with its denominators cleared."""
+    return [x[a] * x[b] * (x[a] + x[b]) * (x[a] + x[c]) for a, b, c in permutations(range(3))]
+
+
+def _quartics(worths: Sequence[Sequence[int]], triple: tuple[int, int, int]) -> list[Quartic]:
+    """The equations of the span of the components' f₃, if the flattening has rank k."""
+    inside = [[row[i] for i in triple] for row in worths]
+    rest = [[w for i, w in enumerate(row) if i not in triple] for row in worths]
+    merged = [[sum(block), *others] for block, others in zip(inside, rest, strict=True)]
+    kernel, nullity = fmpz_mat([_quartic_map(x) for x in inside]).nullspace()
+    if min(6 - nullity, fmpz_mat([_quartic_map(x) for x in merged]).rank()) < len(worths):
+        return []
+    quartics = []
+    for vector in kernel.transpose().tolist()[:nullity]:
+        content = fmpq_poly(vector).numer().content()
+        a, b, c, d, e, f = (str(entry // content) for entry in vector)
+        quartics.append(Quartic(triple, (a, b, c, d, e, f)))
+    return quartics
+
+
+def _polynomial(quartic: Quartic) -> fmpq_mpoly:
+    """The quartic without its factors that are positive on positive worths."""
+    orders = _quartic_map([_RING.gen(i) for i in quartic.triple])
+    total, result = _RING.constant(0), _RING.constant(1)
+    for text, order in zip(quartic.coefficients, orders, strict=True):
+        total += fmpq(text) * order
+    for factor, _ in total.factor()[1]:
+        if min(factor.coeffs()) < 0 < max(factor.coeffs()):
+            result *= factor
+    return result
+
+
+class _Solver:
+    """Fixes the base's worth at 1, and finds the possible values of one worth after another."""
+
+    def __init__(
+        self, worths: Sequence[Sequence[int]], quartics: list[Quartic], base: int, budget: Budget
+    ) -> None:
+        self.quartics, self.base, self.budget = quartics, base, budget
+        self.components = [{i: fmpq(w, row[base]) for i, w in enumerate(row)} for row in worths]
+        self.polynomials = [_polynomial(quartic) for quartic in quartics]
+
+    def solve(self) -> tuple[Ratio, Ratio, Ratio, Ratio] | None:
+        points, ratios = [{self.base: fmpq(1)}], []
+        for _ in range(4):
+            unknown = (i for i in range(5) if i not in points[0])
+            step = next(filter(None, (self._step(points, target) for target in unknown)), None)
+            if step is None:
+                return None
+            ratios.append(step[0])
+            points = step[1]
+        if len(points) != len(self.components):  # the components are always among the points
+            return None
+        first, second, third, fourth = ratios
+        return first, second, third, fourth
+
+    def _step(self, points: list[Point], target: int) -> tuple[Ratio, list[Point]] | None:
+        """Add chains until, at every point, the target has only rational positive values."""
+        systems = [[_at(polynomial, point) for polynomial in self.polynomials] for point in points]
+        eliminants, used = [fmpq_poly()] * len(points), []
+        for chain in self._chains(target, set(points[0])):
+            pairs = self.budget.limit(zip(eliminants, systems, strict=True))
+            smaller = [old.gcd(_eliminant(chain, system, target)) for old, system in pairs]
+            if smaller == eliminants:
+                continue
+            eliminants = smaller
+            used.append(chain)
+            roots = [self._positive_roots(eliminant, target) for eliminant in eliminants]
+            if None not in roots:
+                return self._branch(points, [found or [] for found in roots], target, used)
+            if len(used) == limits.MAX_CHAINS:
+                break
+        return None
+
+    def _branch(
+        self, points: list[Point], roots: list[list[fmpq]], target: int, chains: list[Chain]
+    ) -> tuple[Ratio, list[Point]]:
+        longer = [p | {target: x} for p, found in zip(points, roots, strict=True) for x in found]
+        survivors = [point for point in longer if self._fits(point)]
+        values = sorted({point[target] for point in longer})
+        return Ratio(target, tuple(chains), tuple(map(str, values))), survivors
+
+    def _fits(self, point: Point) -> bool:
+        values = (_at(polynomial, point) for polynomial in self.polynomials)
+        return not any(value.is_constant() and not value.is_zero() for value in values)
+
+    def _chains(self, target: int, known: set[int]) -> Iterator[Chain]:
+        """Chains that end in the target alone, the shortest first."""
+
+        def on(*alternatives: int, steps: int) -> list[int]:
+            triple, most = {self.base, *alternatives}, limits.MAX_COEFFICIENT_DIGITS[steps]
+            return [
+                index
+                for index, quartic in enumerate(self.quartics)
+                if set(quartic.triple) == triple and max(map(len, quartic.coefficients)) <= most
+            ]
+
+        solved = sorted(known - {self.base})
+        unknown = [i for i in range(5) if i != target and i not in known]
+        for j in solved:
+            yield from (Chain(index, ()) for index in on(j, target, steps=0))
+        for y in unknown:
+            partners = [index for j in (*solved, target) for index in on(j, y, steps=1)]
+            for start, other in product(on(target, y, steps=1), partners):
+                if start != other:
+                    yield Chain(start, ((other, y),))
+        for y, z in combinations(unknown, 2):
+            sides = on(y, z, steps=2), on(target, y, steps=2), on(target, z, steps=2)
+            for start, first, second in zip(*sides, strict=False):
+                yield Chain(start, ((first, y), (second, z)))
+
+    def _positive_roots(self, eliminant: fmpq_poly, target: int) -> list[fmpq] | None:
+        """All the positive roots, or None unless they are known to be rational."""
+        if eliminant.is_zero():
+            return None
+        roots = []
+        for value in {fmpq(-1), fmpq(0), fmpq(1), *(point[target] for point in self.components)}:
+            eliminant, found = _deflate(eliminant, value)
+            roots += [value] * found
+        if eliminant.degree() > _FACTORING_DEGREE:
+            return None
+        for value, _ in eliminant.roots():
+            eliminant, _ = _deflate(eliminant, value)
+            roots.append(value)
+        signs = (eliminant * fmpq_poly([1, 1]) ** 64).coeffs()  # Descartes' rule, after Pólya
+        return None if min(signs) < 0 < max(signs) else [root for root in roots if root > 0]
+
+
+def _at(polynomial: fmpq_mpoly, point: Point) -> fmpq_mpoly:
+    return polynomial.subs(dict(point.items()))
+
+
+def _deflate(polynomial: fmpq_poly, value: fmpq) -> tuple[fmpq_poly, bool]:
+    """The polynomial without the root, and whether it had it."""
+    degree = polynomial.degree()
+    while polynomial(value) == 0:
+        polynomial //= fmpq_poly([-value, 1])
+    return polynomial, polynomial.degree() < degree
+
+
+def _eliminant(chain: Chain, system: list[fmpq_mpoly], target: int) -> fmpq_poly:
+    result = system[chain.start]
+    for index, variable in chain.steps:
+        # Never take a resultant in an absent variable: it would be 1.
+        without = [p for p in (result, system[index]) if p.degrees()[variable] <= 0]
+        result = without[0] if without else result.resultant(system[index], variable)
+    by_power = {powers[target]: coefficient for powers, coefficient in result.terms()}
+    return fmpq_poly([by_power.get(n, 0) for n in range(max(by_power, default=-1) + 1)])

@@ -1,0 +1,145 @@
+"""Kruskal's theorem on two blocks of alternatives and their quotient."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations, count, cycle, islice, permutations, product
+from math import comb, factorial, prod
+from random import Random
+
+from plident.algebra import modular
+from plident.certificate import limits
+from plident.certificate.evidence import Factor, Kruskal
+from plident.methods.case import Budget, Case, Finding
+from plident.model.mixture import Mixture
+
+ATTEMPTS = 400  # rounded tables have ties, so the first blocks may well fail
+
+Block = tuple[int, ...]
+Ranking = tuple[int, ...]
+Basis = dict[Ranking, list[int]]  # independent rows of a factor matrix
+
+
+def kruskal(case: Case) -> Iterator[Finding]:
+    """Prove uniqueness from three independent factors whose Kruskal ranks sum to 2k + 2."""
+    if not case.is_full:
+        return
+    random = case.random()
+    for blocks in case.budget.limit(_splits(case.mixture.m, case.mixture.k, random)):
+        if factors := _factors(case.mixture, blocks, random, case.budget):
+            yield Finding(Kruskal(blocks, modular.PRIME, factors))
+
+
+def factor_parts(first: Block, second: Block, m: int) -> list[list[Block]]:
+    """What each of the three factors ranks: merged blocks, then single alternatives."""
+    inner = [(i,) for i in first]
+    outer = [(i,) for i in second if i not in first]
+    others = [(i,) for i in range(m) if i not in first and i not in second]
+    if set(first) < set(second):
+        return [inner, [first, *outer], [second, *others]]
+    return [inner, outer, [first, second, *others]]
+
+
+def generic_rank(size: int, k: int) -> int:
+    """The Kruskal rank of k generic components on `size` alternatives."""
+    return min(k, factorial(min(size, 12)))  # 12! is past any k
+
+
+def shapes(m: int, k: int) -> list[tuple[int, int, int]]:
+    """The factors' sizes that reach 2k + 2 generically, those with the least work first."""
+    enough = next(size for size in count(2) if factorial(size) >= k)
+    sizes = range(2, enough + 4)
+    triples = [(a, b, m + 2 - a - b) for a, b in product(sizes, sizes) if a + b <= m]
+    ranks = {triple: [generic_rank(size, k) for size in triple] for triple in triples}
+    reaching = [triple for triple in triples if sum(ranks[triple]) >= 2 * k + 2]
+    return sorted(reaching, key=lambda t: (ranks[t][0] + ranks[t][1] < 2 * k, t[0] + t[1]))
+
+
+def _splits(m: int, k: int, random: Random) -> Iterator[tuple[Block, Block]]:
+    """Blocks of each shape in turn, disjoint and then nested, in ever new orders."""
+    order, seen = list(range(m)), set()
+    plans = [(a, b, nested) for nested in (False, True) for a, b, _ in shapes(m, k)]
+    for a, b, nested in islice(cycle(plans), ATTEMPTS):
+        second = order[: a + b - 1] if nested else order[a : a + b]
+        blocks = tuple(sorted(order[:a])), tuple(sorted(second))
+        if blocks not in seen:
+            seen.add(blocks)
+            yield blocks
+        random.shuffle(order)
+
+
+def _factors(
+    mixture: Mixture, blocks: tuple[Block, Block], random: Random, budget: Budget
+) -> tuple[Factor, Factor, Factor] | None:
+    k, tables = mixture.k, []
+    for parts in factor_parts(*blocks, mixture.m):
+        table = [[sum(row[i] for i in part) for part in parts] for row in mixture.worths]
+        if not _distinct(table):
+            return None
+        tables.append(table)
+    bases = [_basis(table, random, budget) for table in tables[:2]]
+    # Two full ranks leave 2 for the quotient, which its distinct columns already have.
+    bases.append({} if min(map(len, bases)) == k else _basis(tables[2], random, budget))
+    ranks = _cheapest_ranks([len(basis) for basis in bases], k)
+    if ranks is None:
+        return None
+    pairs = list(zip(ranks, bases, strict=True))
+    if not all(rank == 2 or _has_kruskal_rank(basis, rank, budget) for rank, basis in pairs):
+        return None
+    a, b, c = (Factor(rank, tuple(basis) if rank > 2 else ()) for rank, basis in pairs)
+    return a, b, c
+
+
+def _distinct(table: list[list[int]]) -> bool:
+    """Whether the rows differ modulo the prime once they are scaled to start with 1."""
+    prime = modular.PRIME
+    scales = [pow(row[0], prime - 2, prime) for row in table]
+    scaled = {tuple(w * s % prime for w in row) for row, s in zip(table, scales, strict=True)}
+    return len(scaled) == len(table)
+
+
+def _basis(table: list[list[int]], random: Random, budget: Budget) -> Basis:
+    """As many independent rows of the factor matrix as a sample of rankings shows."""
+    k, size = len(table), len(table[0])
+    if k * k * size > limits.MAX_FACTOR_WORK:
+        return {}
+    if generic_rank(size, 3 * k) < 3 * k:
+        rankings = list(permutations(range(size)))
+    else:
+        rankings = list({tuple(random.sample(range(size), size)): 0 for _ in range(2 * k + 4)})
+    try:
+        rows = [[_entry(worths, r) for worths in table] for r in budget.limit(rankings)]
+    except ZeroDivisionError:
+        return {}
+    return {rankings[index]: rows[index] for index in modular.independent_rows(rows)}
+
+
+def _entry(worths: Sequence[int], ranking: Ranking) -> int:
+    """The ranking's probability, up to a factor that its whole column shares."""
+    remaining, sums = sum(worths), []
+    for part in ranking:
+        sums.append(remaining % modular.PRIME)
+        remaining -= worths[part]
+    return modular.inverse(prod(sums))
+
+
+def _cheapest_ranks(bounds: list[int], k: int) -> tuple[int, ...] | None:
+    """Three ranks within the bounds that sum to 2k + 2, with the fewest subsets to test."""
+    options = [
+        {2: 0} | {r: comb(k, r) for r in range(3, bound + 1) if _affordable(k, r, bound)}
+        for bound in bounds
+    ]
+    triples = [(a, b, 2 * k + 2 - a - b) for a, b in product(options[0], options[1])]
+    return min(
+        (triple for triple in triples if triple[2] in options[2]),
+        key=lambda triple: sum(cost[r] for cost, r in zip(options, triple, strict=True)),
+        default=None,
+    )
+
+
+def _affordable(k: int, rank: int, rows: int) -> bool:
+    subsets = comb(k, rank)
+    return subsets <= limits.MAX_SUBSETS and subsets * rank * rows <= 100 * limits.MAX_SUBSETS
+
+
+def _has_kruskal_rank(basis: Basis, rank: int, budget: Budget) -> bool:
+    columns = list(zip(*basis.values(), strict=True))
+    return all(modular.rank(subset) == rank for subset in budget.limit(combinations(columns, rank)))

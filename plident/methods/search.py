@@ -1,0 +1,96 @@
+"""A seeded search for rivals. A hit is evidence, unless it turns out rational or is enclosed."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from flint import arb, ctx
+from msgspec.structs import replace
+
+from plident.algebra import newton
+from plident.algebra.balls import ball, midpoint, rounded
+from plident.certificate.evidence import Search
+from plident.certificate.proofs import Excess, FullRank, OpenSet, Parameters
+from plident.methods.case import Case, Finding
+from plident.methods.rivals import proved_rivals, tied_system, untied
+from plident.model.mixture import Mixture, normalised
+from plident.model.words import split
+
+MAX_UNKNOWNS = 300
+_APART = 1e-6  # in a weight or a worth, for a refined hit to count as another mixture
+
+Rows = Sequence[Sequence[float]]
+
+
+def search(case: Case) -> Iterator[Finding]:
+    """Try the hints, then fit the mixture's own distribution from random starts."""
+    if case.mixture.m * case.mixture.k > MAX_UNKNOWNS:
+        return
+    from plident.methods.descent import Descent  # numpy is slow to import
+
+    for hint in case.hints:
+        if hint.m == case.mixture.m and hint.k <= case.mixture.k:
+            yield from _examine(case, _masses(hint))
+    descent = Descent(case, untied(case).words)
+    for hint in case.hints:  # a hint from a fit is too rough for Newton's method
+        if hint.m == case.mixture.m and hint.k == case.mixture.k:
+            if hit := descent.run(_masses(hint)):
+                yield from _examine(case, hit)
+    for _ in case.budget.limit(range(_starts(case))):
+        hit = descent.run(descent.random_start())
+        case.unproved = replace(case.unproved, starts=case.unproved.starts + 1)
+        if hit and _distance(hit, _masses(case.mixture)) < 100 * _APART:
+            case.unproved = replace(case.unproved, returned=case.unproved.returned + 1)
+        elif hit:
+            yield from _examine(case, hit)
+
+
+def _starts(case: Case) -> int:
+    """Few where a rival would be a coincidence: a regular, generic case with no ties."""
+    mixture = case.mixture
+    generic = case.generic is not None and not isinstance(case.generic, Excess | OpenSet)
+    has_ties = any(len(set(row)) < mixture.m for row in mixture.worths)
+    effort = 4 if generic and isinstance(case.local, FullRank) and not has_ties else 40
+    return min(100, max(2, effort * 50 // (mixture.k * mixture.m)))
+
+
+def _masses(mixture: Mixture) -> Rows:
+    pairs = zip(mixture.weights, mixture.components, strict=True)
+    return [[float(weight * worth) for worth in row] for weight, row in pairs]
+
+
+def _distance(rows: Rows, given: Rows) -> float:
+    """How far some row is from every given one."""
+    return max(
+        min(max(abs(a - b) for a, b in zip(row, old, strict=True)) for old in given) for row in rows
+    )
+
+
+def _examine(case: Case, hit: Rows) -> Iterator[Finding]:
+    """Refine a hit. If it is another mixture, keep it as evidence and propose proofs of it."""
+    refined = _refine(case, hit)
+    if refined is None:
+        return
+    x, residual = refined
+    rows = split(x, case.mixture.m)
+    if _distance([list(map(float, row)) for row in rows], _masses(case.mixture)) < _APART:
+        return
+    if case.unproved.numerical_rival is None:
+        weights = tuple(rounded(sum(row), 20) for row in rows)
+        worths = tuple(tuple(rounded(worth, 20) for worth in normalised(row)) for row in rows)
+        found = Parameters(weights, worths)
+        case.unproved = replace(case.unproved, numerical_rival=found, residual=rounded(residual, 2))
+    for rival, proof in proved_rivals(case, x):
+        yield Finding(Search(rival=proof), rival)
+
+
+def _refine(case: Case, hit: Rows) -> tuple[list[Fraction], Fraction] | None:
+    """The hit in high precision and its largest relative error, if that is below 1e-30."""
+    with ctx.workprec(512):
+        system, _ = tied_system(case.mixture, untied(case))
+        start = [ball(Fraction(entry)) for row in hit for entry in row]
+        everything = range(len(start))
+        x = newton.solve(system, start, everything, arb(1e-25), case.budget.check, damped=True)
+        if x is None:
+            return None
+        residual = newton.largest(system.linearise(x, everything)[0].entries())
+    return ([midpoint(entry) for entry in x], midpoint(residual)) if residual < 1e-30 else None
