@@ -38,7 +38,7 @@ def independent_rows(rows: Rows, prime: int = PRIME) -> list[int]:
     reduced, count = _matrix(rows, prime).transpose().rref()
     pivots, column = [], 0
     for row in range(count):
-        while reduced[row, column] == 0:
+        while int(reduced[row, column]) == 0:
             column += 1
         pivots.append(column)
     return pivots

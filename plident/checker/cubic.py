@@ -41,7 +41,7 @@ def check_cubic(evidence: Cubic, claim: Claim) -> None:
     require(claim.is_full, "The cubic needs full rankings")
     point = _Point(claim)
     top, middle, bottom = point.equations(fmpq_poly([0, 1]), fmpq_poly([1]))
-    cubic = sum(x * y for x, y in zip(top, _cross(middle, bottom), strict=True))
+    cubic = sum((x * y for x, y in zip(top, _cross(middle, bottom), strict=True)), fmpq_poly())
     stated = fmpq_poly([fmpz(text) for text in evidence.coefficients])
     require(not cubic.is_zero() and not stated.is_zero(), "The cubic is zero")
     same = cubic * stated.leading_coefficient() == stated * cubic.leading_coefficient()

@@ -1,4 +1,4 @@
-"""Five alternatives: the only positive solutions of the flattenings' quartics are the components."""
+"""Five alternatives: the components are the only positive zeros of the flattenings' quartics."""
 
 from collections.abc import Sequence
 from itertools import permutations

@@ -90,7 +90,7 @@ def _multiplication(first: Vector, later: Vector, normal: Vector) -> tuple[Matri
     return [[zero, one, zero], uu, uv], [[zero, zero, one], uv, vv]
 
 
-def _commutator(a: Matrix, b: Matrix) -> list[fmpq_mpoly]:
+def _commutator(a: Matrix, b: Matrix) -> Vector:
     cells = product((1, 2), range(3))  # the first row is zero
     return [sum(a[i][t] * b[t][j] - b[i][t] * a[t][j] for t in range(3)) for i, j in cells]
 
@@ -101,7 +101,9 @@ def _solutions(quadrics: list[fmpq_mpoly], form: Sequence[int]) -> list[list[acb
     At a zero, the quadrics and their multiples by z give each monomial of degree up to 3 in
     terms of the basis. So the basis is an eigenvector of multiplication by the linear form.
     """
-    rows = [quadric * factor for quadric in quadrics for factor in (1, *_RING.gens())]
+    rows = [
+        quadric * factor for quadric in quadrics for factor in (_RING.constant(1), *_RING.gens())
+    ]
     known, unknown = _coefficients(rows, _BASIS), _coefficients(rows, _OTHERS)
     reduction = -(unknown.transpose() * unknown).solve(unknown.transpose() * known)
     linear = sum(c * z for c, z in zip(form, _RING.gens(), strict=True))
@@ -122,7 +124,8 @@ def _eigenvectors(matrix: acb_mat) -> Matrix:
 
 def _evaluate(matrix: Matrix, z: list[acb]) -> acb_mat:
     def value(affine: fmpq_mpoly) -> acb:
-        return sum((affine[_BASIS[i]] * entry for i, entry in enumerate([1, *z])), acb(0))
+        terms = (entry * affine[_BASIS[i]] for i, entry in enumerate(z, 1))
+        return sum(terms, acb(affine[_BASIS[0]]))
 
     return acb_mat([[value(entry) for entry in row] for row in matrix])
 

@@ -22,7 +22,8 @@ Word = tuple[int, ...]
 
 def all_words(sizes: Sequence[int], places: int) -> Iterator[Word]:
     """Every word, in lexicographic order."""
-    left, word, group = list(sizes), [], 0
+    word: list[int] = []
+    left, group = list(sizes), 0
     while True:
         while group < len(left) and left[group] == 0:
             group += 1
@@ -96,15 +97,13 @@ def _dimension(words: list[Word], sizes: Sequence[int]) -> int:
     monomials = comb(len(counts) + len(sizes), len(sizes) - 1)
     within_limit(len(words) * monomials, limits.MAX_NUMERATOR_TERMS, "The numerators' size")
     ring = fmpz_mpoly_ctx.get(("x", len(sizes)))
-    x, one = ring.gens(), ring.constant(1)
+    x = ring.gens()
     sums = {left: sum(n * entry for n, entry in zip(left, x, strict=True)) for left in counts}
-    common = prod(sums.values(), start=one)
-    numerators = [
-        (
-            common / prod(map(sums.__getitem__, chain), start=one) * prod(x[g] for g in word)
-        ).to_dict()
-        for word, chain in zip(words, chains, strict=True)
-    ]
+    common: Any = prod(sums.values(), start=ring.constant(1))
+    numerators = []
+    for word, chain in zip(words, chains, strict=True):
+        cofactor = common / prod(sums[left] for left in chain)
+        numerators.append((cofactor * prod(x[group] for group in word)).to_dict())
     support = {powers for numerator in numerators for powers in numerator}
     return int(fmpz_mat([[row.get(powers, 0) for powers in support] for row in numerators]).rank())
 

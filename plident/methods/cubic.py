@@ -46,7 +46,7 @@ def _direction(s: Any, t: Any) -> list[Any]:
 
 
 def _equations(p: Sequence[fmpq], v: Sequence[Any]) -> list[list[Any]]:
-    """On the line p + x·(v, δ) each conic is q·(1 + a·x + b·x²). These rows annihilate (a, b, 1)."""
+    """Rows that annihilate (a, b, 1) if each conic is q·(1 + a·x + b·x²) on p + x·(v, δ)."""
     mu, d, q = p[:3], p[3:], conics(p)
     rows = []
     for i, j, k in CYCLES:
@@ -75,8 +75,8 @@ def _outcomes(p: Sequence[fmpq], polynomial: fmpq_poly, given: list[fmpq]) -> It
             yield "given", None
         else:
             yield _secant(p, v)
-    for root, _ in polynomial.complex_roots():
-        yield _secant(p, _direction(root.real, 1)) if root.imag == 0 else ("complex", None)
+    for ball, _ in polynomial.numer().complex_roots():
+        yield _secant(p, _direction(ball.real, 1)) if ball.imag.is_zero() else ("complex", None)
 
 
 def _margins(p: Sequence[fmpq], v: list[Any], a: Any, b: Any) -> list[Any]:

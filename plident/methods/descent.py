@@ -45,9 +45,8 @@ class Descent:
                 self.tick()
                 if np.abs(residual).max() < _HIT:
                     return _merged(np.exp(logs))
-                gram = jacobian.T @ jacobian + damping * np.eye(logs.size)
                 try:
-                    step = np.linalg.solve(gram, jacobian.T @ residual).reshape(logs.shape)
+                    step = self._step(logs, residual, jacobian, damping)
                 except np.linalg.LinAlgError:
                     return None
                 trial = self._linearise(logs - step)
@@ -58,6 +57,15 @@ class Descent:
                 if damping > 1e6:
                     break
         return None
+
+    def _step(self, logs: Array, residual: Array, jacobian: Array, damping: float) -> Array:
+        """The damped step, bent to follow the narrow curved valleys that mixtures have."""
+        inverse = np.linalg.inv(jacobian.T @ jacobian + damping * np.eye(logs.size))
+        velocity = inverse @ (jacobian.T @ residual)
+        nearby = self._shares(logs - 0.1 * velocity.reshape(logs.shape))[0].sum(axis=1)
+        bend = (np.log(nearby / self.target) - residual + 0.1 * jacobian @ velocity) / 0.1**2
+        step: Array = velocity + inverse @ (jacobian.T @ bend)
+        return step.reshape(logs.shape)
 
     def _shares(self, logs: Array) -> tuple[Array, Array]:
         """Each component's share of each outcome, and the sums that it divides by."""

@@ -56,7 +56,7 @@ def prove_generic(
 
 
 def open_set(case: Case, finding: Finding) -> OpenSet | None:
-    """If the system is square, a regular mixture with a regular rival has neighbours with rivals."""
+    """In a square system, all near a regular mixture with a regular rival have rivals too."""
     mixture, proof = case.mixture, finding.evidence.rival
     if finding.rival is None or proof is None or proof.extent != "isolated":
         return None

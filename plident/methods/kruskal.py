@@ -30,8 +30,8 @@ def kruskal(case: Case) -> Iterator[Finding]:
 
 def factor_parts(first: Block, second: Block, m: int) -> list[list[Block]]:
     """What each of the three factors ranks: merged blocks, then single alternatives."""
-    inner = [(i,) for i in first]
-    outer = [(i,) for i in second if i not in first]
+    inner: list[Block] = [(i,) for i in first]
+    outer: list[Block] = [(i,) for i in second if i not in first]
     others = [(i,) for i in range(m) if i not in first and i not in second]
     if set(first) < set(second):
         return [inner, [first, *outer], [second, *others]]

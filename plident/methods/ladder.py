@@ -60,14 +60,14 @@ def _proofs(case: Case, on_step: Callable[[str], None]) -> Iterator[Certificate]
 
     def attempt(methods: Sequence[Method]) -> Iterator[Certificate]:
         for method in methods:
-            on_step(method.__name__)
+            on_step(f"Trying the {method.__name__} method")
             yield from accepted(case, method)
 
     try:
-        on_step("generic identifiability")
+        on_step("Proving generic identifiability")
         case.generic = prove_generic(m, k, case.top, case.budget, limits.MAX_UNKNOWNS)
         yield from attempt(THEOREMS)
-        on_step("local identifiability")
+        on_step("Proving local identifiability")
         case.local = full_rank(case) or next(continua(case), None)
         yield from attempt(SPECIAL)
     except OutOfTime:
@@ -97,8 +97,8 @@ def certify(case: Case, finding: Finding) -> Certificate:
         verdict=verdict,
         mixture=NamedParameters(case.mixture.alternatives, numbers.weights, numbers.components),
         top=case.top,
-        local=is_unique or (local and isinstance(local, FullRank)),
-        generic=generic and not isinstance(generic, Excess | OpenSet),
+        local=is_unique or (None if local is None else isinstance(local, FullRank)),
+        generic=None if generic is None else not isinstance(generic, Excess | OpenSet),
         rival=finding.rival,
         evidence=replace(evidence, local=local, generic=generic),
         notes=(),

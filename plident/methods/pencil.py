@@ -121,12 +121,13 @@ def _points(relations: list[Relation], z: list[acb]) -> acb_mat:
     """The conics' three common points in the plane z, as rows proportional to (1, u, v)."""
 
     def value(affine: fmpq_mpoly) -> acb:
-        terms = affine.terms()
-        return sum((c * (z[powers.index(1)] if any(powers) else 1) for powers, c in terms), acb(0))
+        terms = ((z[p.index(1)] if any(p) else acb(1)) * c for p, c in affine.terms())
+        return sum(terms, acb(0))
 
     uu, uv, vv = ([value(entry) for entry in relation] for relation in relations)
     combined = acb_mat([[0, 1, 0], uu, uv]) * _FORM[0] + acb_mat([[0, 0, 1], uv, vv]) * _FORM[1]
-    return combined.eig(right=True)[1].transpose()
+    vectors: acb_mat = combined.eig(right=True)[1]
+    return vectors.transpose()
 
 
 def _fate(mixture: Mixture, masses: list[list[acb]]) -> Fate:

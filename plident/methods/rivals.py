@@ -97,14 +97,10 @@ def _rows(mixture: Mixture, ties: Ties, x: list[Fraction]) -> list[list[Fraction
 
 
 def _rational(case: Case, ties: Ties, rows: list[list[Fraction]], bound: int) -> Mixture | None:
-    """The nearest mixture with small denominators, if it is another that gives one outcome's due."""
+    """The nearest mixture with small denominators, if it gets one outcome exactly right."""
     mixture = case.mixture
-    if len(rows) == mixture.k:
-        moved = set(ties.components)
-    else:  # a rival with fewer components keeps none of the given ones in place
-        moved = set(range(len(rows)))
     snapped = [
-        [entry.limit_denominator(bound) for entry in row] if r in moved else row
+        [entry.limit_denominator(bound) for entry in row] if r in ties.components else row
         for r, row in enumerate(rows)
     ]
     if sum(map(sum, snapped)) != 1:

@@ -27,14 +27,11 @@ def search(case: Case) -> Iterator[Finding]:
         return
     from plident.methods.descent import Descent  # numpy is slow to import
 
+    descent = Descent(case, untied(case).words)
     for hint in case.hints:
         if hint.m == case.mixture.m and hint.k <= case.mixture.k:
-            yield from _examine(case, _masses(hint))
-    descent = Descent(case, untied(case).words)
-    for hint in case.hints:  # a hint from a fit is too rough for Newton's method
-        if hint.m == case.mixture.m and hint.k == case.mixture.k:
-            if hit := descent.run(_masses(hint)):
-                yield from _examine(case, hit)
+            # A hint from a fit may be too rough for Newton's method alone.
+            yield from _examine(case, descent.run(_masses(hint)) or _masses(hint))
     for _ in case.budget.limit(range(_starts(case))):
         hit = descent.run(descent.random_start())
         case.unproved = replace(case.unproved, starts=case.unproved.starts + 1)
@@ -75,7 +72,7 @@ def _examine(case: Case, hit: Rows) -> Iterator[Finding]:
     if _distance([list(map(float, row)) for row in rows], _masses(case.mixture)) < _APART:
         return
     if case.unproved.numerical_rival is None:
-        weights = tuple(rounded(sum(row), 20) for row in rows)
+        weights = tuple(rounded(sum(row, Fraction(0)), 20) for row in rows)
         worths = tuple(tuple(rounded(worth, 20) for worth in normalised(row)) for row in rows)
         found = Parameters(weights, worths)
         case.unproved = replace(case.unproved, numerical_rival=found, residual=rounded(residual, 2))

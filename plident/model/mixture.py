@@ -11,6 +11,7 @@ from plident.certificate.limits import MAX_DIGITS, MAX_TOTAL_DIGITS, size_proble
 from plident.errors import InputError
 from plident.model.numbers import exact, quoted
 
+SMALLER = "The table as written has too many components"
 _TOO_LONG = 10**MAX_DIGITS
 
 
@@ -145,7 +146,7 @@ def _merge(
     if not changes:
         return merged, []
     return merged, [
-        f"The table as written has too many components: {'; '.join(changes)}. "
+        f"{SMALLER}: {'; '.join(changes)}. "
         f"The verdict is about the smaller mixture, with {len(merged)} of the {len(rows)}."
     ]
 

@@ -1,0 +1,107 @@
+"""`plident verify`."""
+
+import sys
+
+import click
+from msgspec.structs import replace
+
+from plident.certificate.format import Certificate, Verdict
+from plident.cli import common
+from plident.errors import InputError
+from plident.files import ensure_writable, write_atomically
+from plident.methods.ladder import decide
+from plident.model.mixture import SMALLER
+from plident.readers.parameters import read_parameters
+from plident.reporting.verdict import show_verdict
+
+_STATUS = {
+    Verdict.IDENTIFIABLE: 0,
+    Verdict.NOT_IDENTIFIABLE: common.DISPROVED,
+    Verdict.UNDECIDED: common.UNDECIDED,
+}
+
+
+@click.command("verify")
+@click.argument("file")
+@click.argument("weights", required=False)
+@click.option("--top", type=click.IntRange(min=1), metavar="T", help="Ballots show only T places.")
+@click.option("--log", is_flag=True, help="The worths are logarithms.")
+@click.option(
+    "--sample-size",
+    type=click.IntRange(1, 10**15),
+    metavar="N",
+    help="Also give the standard errors that N ballots would leave.",
+)
+@common.time_limit_option
+@common.seed_option
+@common.json_option
+@click.option("--certificate", "certificate_path", metavar="F", help="Write the certificate.")
+@common.report_option
+def command(
+    file: str,
+    weights: str | None,
+    top: int | None,
+    log: bool,
+    sample_size: int | None,
+    time_limit: float,
+    seed: int,
+    as_json: bool,
+    certificate_path: str | None,
+    report: str | None,
+) -> None:
+    """Decide whether the mixture in FILE is identifiable.
+
+    FILE is JSON, a table or workbook with a `weight` row or column, or PLMIX's printed output;
+    "-" is standard input. WEIGHTS is a second file, for a table that has none.
+
+    Exit status: 0 identifiable, 3 not identifiable, 4 undecided, 2 bad input.
+    """
+    inputs = (file, weights)
+    ensure_writable((certificate_path, report), inputs)
+    if report is not None:
+        from plident.reporting.latex import check_report_path
+
+        check_report_path(report)
+    mixture, fitted_top, observed = read_parameters(file, weights, log=log)
+    if top is None and observed != "rankings":
+        raise InputError(
+            f"{file} was fitted to ballots with subsets or ties, and `plident fit` gave the "
+            "verdict for those. To ask about ballots that show the first T places, pass --top T."
+        )
+    top = top or fitted_top
+    for note in mixture.notes:
+        if as_json or not note.startswith(SMALLER):  # that one opens the answer
+            common.warn(note)
+
+    precision = None
+    if sample_size is not None:
+        from plident.fitting.information import precision_of
+
+        precision = precision_of(mixture, sample_size, top)
+    with common.status("Verifying") as describe:
+        certificate = decide(mixture, top=top, time_limit=time_limit, seed=seed, on_step=describe)
+    if precision is not None:
+        certificate = replace(certificate, precision=precision.as_json())
+
+    if as_json:
+        click.echo(certificate.to_json(), nl=False)
+    else:
+        show_verdict(certificate)
+    if precision is not None and not as_json:
+        from plident.reporting.precision import show_precision
+
+        show_precision(precision, mixture)
+    _save(certificate, certificate_path, report, inputs)
+    sys.exit(_STATUS[certificate.verdict])
+
+
+def _save(
+    certificate: Certificate, path: str | None, report: str | None, inputs: tuple[str, str | None]
+) -> None:
+    if path is not None:
+        write_atomically(path, certificate.to_json(), inputs)
+    if report is not None:
+        from plident.reporting.latex import verdict_report, write_report
+
+        for warning in write_report(report, verdict_report(certificate), inputs):
+            common.warn(warning)

@@ -1,0 +1,140 @@
+"""Parameter files. The content shows the format, whatever the file is called."""
+
+import json
+import re
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from plident.errors import InputError
+from plident.files import PathLike
+from plident.model.mixture import Mixture
+from plident.model.numbers import quoted
+from plident.readers.parameters.layout import sheet_of
+from plident.readers.parameters.objects import document_sheet, weight_cells
+from plident.readers.parameters.printout import printed_sheet
+from plident.readers.parameters.sheet import Cell, Sheet, with_own_weights, with_weights
+from plident.readers.parameters.worths import mixture_of
+from plident.readers.source import Source, read_source
+from plident.readers.tables import read_table
+
+MAX_BYTES = 64_000_000
+MAX_CELLS = 600_000
+
+_JSON = re.compile(r'\s*(\{\s*["\'}]|\[\s*[-\d\[{"\]])')
+_R_VECTOR = re.compile(r"^\s*\[\d+\] +", re.M)
+
+
+class Parameters(NamedTuple):
+    """A mixture, and what its file says of the ballots that it was fitted to."""
+
+    mixture: Mixture
+    top: int | None = None
+    observed: str = "rankings"
+
+
+def read_mixture(path: PathLike, weights: PathLike | None = None, *, log: bool = False) -> Mixture:
+    """Read a mixture from JSON, a table, a workbook or R's output. "-" is standard input.
+
+    `weights` is a second file, for a table that has none. `log` says that worths are logarithms.
+    """
+    return read_parameters(path, weights, log=log).mixture
+
+
+def read_parameters(
+    path: PathLike, weights: PathLike | None = None, *, log: bool = False
+) -> Parameters:
+    source = _source(path)
+    separate = None if weights is None else _weights(_source(weights))
+    cells = None if separate is None else separate.vector()
+    if _is_json(source):
+        return _from_json(source, cells, log)
+    sheet = printed_sheet(source) or _table(source)
+    if sheet.weights is None and separate is not None:
+        sheet = _matched(with_weights(sheet, separate.vector()), separate)
+    elif sheet.weights is None:
+        sheet = with_own_weights(sheet)
+    elif separate is not None:
+        raise InputError(f"{source.name} has weights of its own. Give the weights only once.")
+    return Parameters(mixture_of(sheet, log))
+
+
+def _source(path: PathLike) -> Source:
+    source = read_source(path, MAX_BYTES)
+    if not source.is_workbook and _R_VECTOR.match(source.text):  # R prints "[1] 0.6 0.4"
+        return Source(source.name, " ".join(_R_VECTOR.sub("", source.text).split()).encode())
+    return source
+
+
+def _table(source: Source) -> Sheet:
+    table = read_table(source)
+    if len(table.rows) * max(len(row.cells) for row in table.rows) > MAX_CELLS:
+        raise InputError(
+            f"{source.name} has over {MAX_CELLS:,} cells, which is past the limit for a mixture. "
+            "If it holds ballots, use `plident fit`."
+        )
+    return sheet_of(table)
+
+
+def _weights(source: Source) -> Sheet:
+    if not _is_json(source):
+        return printed_sheet(source) or _table(source)
+    document = _parse(source)
+    if isinstance(document, dict):
+        document = document.get("weights", document.get("W_map", document))
+    return Sheet(source.name, [weight_cells(document, source.name)])
+
+
+def _matched(sheet: Sheet, weights: Sheet) -> Sheet:
+    """Where both files name the components alike, go by name and not by order."""
+    labels = weights.column_labels if len(weights.rows) == 1 else weights.row_labels
+    if not labels or sorted(set(labels)) != sorted(sheet.row_labels or ()):
+        return sheet
+    by_label = dict(zip(labels, weights.vector(), strict=True))
+    return replace(sheet, weights=[by_label[label] for label in sheet.row_labels or ()])
+
+
+def _is_json(source: Source) -> bool:
+    return not source.is_workbook and bool(_JSON.match(source.text))
+
+
+def _parse(source: Source) -> Any:
+    """Numbers stay text, so that they are exact and a huge exponent is never expanded."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in members:
+                raise InputError(f"{source.name} repeats the key {quoted(key)}. Keep one.")
+            members[key] = value
+        return members
+
+    try:
+        return json.loads(
+            source.text,
+            parse_float=str,
+            parse_int=str,
+            parse_constant=str,
+            object_pairs_hook=unique,
+        )
+    except json.JSONDecodeError as error:
+        place = f"{source.name}, line {error.lineno}, column {error.colno}"
+        raise InputError(f"{place}: {error.msg}. Correct the JSON there.") from None
+    except RecursionError:
+        raise InputError(f"{source.name} is nested too deeply. Give lists of numbers.") from None
+
+
+def _from_json(source: Source, weights: list[Cell] | None, log: bool) -> Parameters:
+    document = _parse(source)
+    if not isinstance(document, dict):
+        document = {"components": document}
+    if document.get("format", "1") != "1" and str(document["format"]).isdigit():
+        raise InputError(f"{source.name} has format {quoted(document['format'])}. Upgrade plident.")
+    top = document.get("top")
+    if top is not None and not re.fullmatch(r"[1-9][0-9]{0,5}", str(top)):
+        raise InputError(
+            f'{source.name}: "top" is {quoted(top)}. Give a number of places, or null.'
+        )
+    # A certificate holds its mixture under one key.
+    keys = document["mixture"] if isinstance(document.get("mixture"), dict) else document
+    mixture = mixture_of(document_sheet(keys, source.name, weights), log)
+    return Parameters(mixture, top and int(top), str(document.get("observed", "rankings")))

@@ -1,0 +1,111 @@
+"""From cells to an exact mixture: printed zeros, bounds and log-worths."""
+
+from decimal import Context, Decimal
+from fractions import Fraction
+
+from plident.certificate.limits import size_problem
+from plident.errors import InputError
+from plident.model.mixture import Mixture
+from plident.model.numbers import Printed, quoted
+from plident.readers.parameters.sheet import Cell, Sheet
+
+LOG_DIGITS = 30
+MAX_LOG_RANGE = 1_500
+
+
+def mixture_of(sheet: Sheet, log: bool) -> Mixture:
+    """The mixture of a sheet that has weights."""
+    if problem := size_problem(len(sheet.rows[0]) if sheet.rows else 0, len(sheet.rows)):
+        raise InputError(f"{sheet.name}: {problem}")
+    numbers = [[cell.number() for cell in row] for row in sheet.rows]
+    weights, notes = _weights(sheet.weights or [])
+    rows, worth_notes = _from_logs(sheet, numbers) if log else _positive(sheet, numbers)
+    names = sheet.column_labels and [n or f"a{i}" for i, n in enumerate(sheet.column_labels, 1)]
+    try:
+        return Mixture(weights, rows, names, notes=notes + worth_notes)
+    except InputError as error:
+        raise InputError(f"{sheet.name}: {error}") from None
+
+
+def _weights(cells: list[Cell]) -> tuple[list[Fraction], list[str]]:
+    numbers = [cell.number() for cell in cells]
+    weights, notes = [], []
+    for r, (cell, number) in enumerate(zip(cells, numbers, strict=True), 1):
+        if number.value < 0:
+            raise InputError(f"{cell.place}: a weight is negative. Give the component's share.")
+        weights.append(_quarter([numbers], cell) if cell.is_bound else number.value)
+        if cell.is_bound:
+            notes.append(
+                f"Weight {r}, printed as {cell.value}, was read as {float(weights[-1]):g}."
+            )
+    return weights, notes
+
+
+def _positive(sheet: Sheet, numbers: list[list[Printed]]) -> tuple[list[list[Fraction]], list[str]]:
+    rows = [[number.value for number in row] for row in numbers]
+    vanished = []
+    for r, row in enumerate(sheet.rows):
+        for i, cell in enumerate(row):
+            if rows[r][i].numerator < 0:
+                raise InputError(
+                    f"{cell.place}: the worth {quoted(cell.value)} is negative. If these are "
+                    "log-worths, pass --log (log=True in Python)."
+                )
+            if rows[r][i].numerator == 0 or cell.is_bound:
+                vanished.append((r, i))
+    if not vanished:
+        return rows, []
+    _check_not_blank(sheet, rows)
+    small = _quarter(numbers, sheet.rows[vanished[0][0]][vanished[0][1]])
+    for r, i in vanished:
+        rows[r][i] = small
+    listed = ", ".join(f"worth {i + 1} of component {r + 1}" for r, i in vanished[:6])
+    more = f" and {len(vanished) - 6} more" if len(vanished) > 6 else ""
+    return rows, [
+        f"A worth printed as zero or as a bound was read as {_decimal(small, 2)}, a quarter of "
+        f"the table's last decimal place: {listed}{more}."
+    ]
+
+
+def _check_not_blank(sheet: Sheet, rows: list[list[Fraction]]) -> None:
+    for cells, row, weight in zip(sheet.rows, rows, sheet.weights or [], strict=False):
+        if not any(row) and weight.number().value:
+            raise InputError(
+                f"{cells[0].place}: every worth of this component is 0. Give positive worths, or "
+                "pass --log if these are log-worths."
+            )
+
+
+def _quarter(numbers: list[list[Printed]], cell: Cell) -> Fraction:
+    """A quarter of the last decimal place: the middle of what rounds to zero."""
+    places = [number.places for row in numbers for number in row]
+    if None in places:
+        raise InputError(
+            f"{cell.place}: among fractions, {quoted(cell.value)} has no last decimal place to "
+            "stand for. Give a positive number."
+        )
+    return Fraction(1, 4 * 10 ** max(place or 0 for place in places))
+
+
+def _from_logs(
+    sheet: Sheet, numbers: list[list[Printed]]
+) -> tuple[list[list[Fraction]], list[str]]:
+    context, rows = Context(prec=LOG_DIGITS), []
+    for cells, row in zip(sheet.rows, numbers, strict=True):
+        largest = max(number.value for number in row)
+        for cell, number in zip(cells, row, strict=True):
+            if cell.is_bound or largest - number.value > MAX_LOG_RANGE:
+                raise InputError(
+                    f"{cell.place}: {quoted(cell.value)} is not a log-worth within "
+                    f"{MAX_LOG_RANGE:,} of its component's largest. Give one that is."
+                )
+        gaps = (_decimal(number.value - largest, 2 * LOG_DIGITS) for number in row)
+        rows.append([Fraction(context.exp(gap)) for gap in gaps])
+    return rows, [
+        "Log-worths were shifted so that each component's largest is 0, then exponentiated and "
+        f"rounded to {LOG_DIGITS} significant digits. The verdict is about those numbers."
+    ]
+
+
+def _decimal(value: Fraction, digits: int) -> Decimal:
+    return Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator))

@@ -1,0 +1,69 @@
+"""Small tables of mixtures for the terminal."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from plident.certificate.format import NamedParameters
+from plident.certificate.proofs import Parameters
+from plident.reporting.text import say, show_table
+
+MAX_ROWS = 12
+MAX_COLUMNS = 8
+
+
+class Profile(NamedTuple):
+    """One component, in floats for display."""
+
+    weight: float
+    worths: tuple[float, ...]
+
+    @property
+    def favourite(self) -> int:
+        return self.worths.index(max(self.worths))
+
+    def distance(self, other: "Profile") -> float:
+        pairs = zip((self.weight, *self.worths), (other.weight, *other.worths), strict=True)
+        return max(abs(a - b) for a, b in pairs)
+
+
+def profiles(mixture: NamedParameters | Parameters, limit: int | None = None) -> list[Profile]:
+    rows = list(zip(mixture.weights, mixture.components, strict=True))[:limit]
+    return [Profile(_float(weight), tuple(map(_float, row))) for weight, row in rows]
+
+
+def show_mixture(mixture: NamedParameters) -> None:
+    shown = profiles(mixture, MAX_COLUMNS)
+    titles = [f"bloc {r}" for r in range(1, len(shown) + 1)]
+    show_columns(mixture.alternatives, titles, shown, hidden=len(mixture.weights) - len(shown))
+
+
+def show_columns(
+    names: Sequence[str],
+    titles: Sequence[str],
+    columns: Sequence[Profile | None],
+    hidden: int,
+    decimals: int = 3,
+) -> None:
+    """Alternatives in rows and components in columns, as papers print them."""
+    rows = [["weight", *(decimal(c.weight, decimals) if c else "" for c in columns)]]
+    for i, name in enumerate(names[:MAX_ROWS]):
+        rows.append([name, *(decimal(c.worths[i], decimals) if c else "" for c in columns)])
+    show_table(["", *titles], rows)
+    left_out = {"alternatives": len(names) - MAX_ROWS, "blocs": hidden}
+    if parts := [f"{count:,} of the {noun}" for noun, count in left_out.items() if count > 0]:
+        say(f"The table leaves out {' and '.join(parts)}; --json has them all.")
+
+
+def decimal(value: float, decimals: int = 3) -> str:
+    """The value, never rounded to a zero that it is not."""
+    return f"{value:.{decimals}f}" if value >= 10**-decimals else f"{value:.0e}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest
+
+
+def _float(text: str) -> float:
+    return float(Fraction(text))
