@@ -112,11 +112,11 @@ def mixture_table(
     alternatives: Sequence[str] = (),
 ) -> TeX:
     """A mixture with a column for each component, in as many tables as the page needs."""
-    m, k = len(components[0]), len(weights)
+    m, k = len(components[0]), len(components)
     shown = range(min(m, MAX_ROWS))
-    labels = [TeX("weight"), *(_label(i, alternatives) for i in shown)]
+    labels = [TeX("weight")] * bool(weights) + [_label(i, alternatives) for i in shown]
     columns = [
-        [f"r={r + 1}", number(weights[r]), *(number(components[r][i]) for i in shown)]
+        [f"r={r + 1}", *map(number, [*weights[r : r + 1], *components[r][:MAX_ROWS]])]
         for r in range(min(k, MAX_COLUMNS))
     ]
     label_width = min(24, 7 + max((len(text) for text in alternatives[:MAX_ROWS]), default=0))
