@@ -1,0 +1,197 @@
+"""`plident fit`: from a ballot file to components, standard errors and a verdict."""
+
+import csv
+import json
+import re
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from plident.cli.common import (
+    emit_json,
+    json_option,
+    progress,
+    report_option,
+    seed_option,
+    status,
+    time_limit_option,
+    warn,
+)
+from plident.errors import InputError
+from plident.files import ensure_writable, write_atomically
+from plident.reporting.text import printable
+
+if TYPE_CHECKING:
+    from plident.fitting.search import Settings
+    from plident.model.ballots import Ballots
+    from plident.reporting.fit import Summary
+
+_RANGE = re.compile(r"(\d{1,6})(?:(?:\.\.|-|:)(\d{1,6}))?", re.ASCII)
+
+
+def _components(_context: click.Context, _option: click.Parameter, text: str) -> range:
+    match = _RANGE.fullmatch(text.strip())
+    if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
+        raise click.BadParameter("give a number of components such as 3, or a range such as 1..6.")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+@click.command("fit")
+@click.argument("file", metavar="BALLOTS")
+@click.option(
+    "-k",
+    "sizes",
+    required=True,
+    metavar="K|A..B",
+    callback=_components,
+    help="The number of components, or a range to compare by BIC.",
+)
+@click.option(
+    "--rows",
+    type=click.Choice(["ordering", "ranking"]),
+    help="Whether a row of numbers lists alternatives, best first, or gives each one's place.",
+)
+@click.option(
+    "--partial",
+    type=click.Choice(["top", "subset"]),
+    default="top",
+    show_default=True,
+    help="Whether what a ballot leaves out is worse, or was not on offer.",
+)
+@click.option("--alternatives", metavar="M|A,B,C", help="How many there are, or their names.")
+@click.option("--drop", multiple=True, metavar="A,B", help="Strike these alternatives out.")
+@click.option("--method", type=click.Choice(["emm", "gmm"]), help="[default: emm]")
+@click.option(
+    "--starts", "n_init", type=click.IntRange(1), metavar="N", help="Random starts.  [default: 20]"
+)
+@click.option(
+    "--iterations",
+    "max_iter",
+    type=click.IntRange(1),
+    metavar="N",
+    help="The most iterations of one start.  [default: 5000]",
+)
+@click.option("--prior", type=float, metavar="C", help="EMM: a Gamma prior of shape 1 + C.")
+@click.option("--plain", is_flag=True, help="EMM: exactly --iterations steps, not accelerated.")
+@click.option(
+    "--mm-steps", type=click.IntRange(1), metavar="N", help="Plain EMM: MM steps in each M step."
+)
+@click.option(
+    "--moments", type=click.Choice(["auto", "paper-20", "paper-16"]), help="GMM: which moments."
+)
+@click.option("--two-step", is_flag=True, help="GMM: weigh moments by their inverse covariance.")
+@seed_option
+@click.option(
+    "--workers", "n_jobs", type=int, metavar="N", help="Processes for the starts. -1 is all cores."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run the starts on this Dask cluster.")
+@time_limit_option
+@json_option
+@click.option("--output", metavar="F", help="Write the fit as a parameter file, in JSON.")
+@click.option("--certificate", metavar="F", help="Write the verdict's certificate.")
+@click.option("--plot", metavar="F.png|F.pdf|F.svg", help="Draw the components and the BIC curve.")
+@report_option
+def command(file: str, sizes: range, time_limit: float, as_json: bool, **options: Any) -> None:
+    """Fit a mixture to ballots, and say how far to trust it.
+
+    BALLOTS is a PrefLib, CSV or xlsx file, or - for standard input.
+    """
+    from plident.reporting.fit import ballot_sentences, fit_document, show_fit
+
+    outputs = {name: options.pop(name) for name in ("output", "certificate", "plot", "report")}
+    reading = {name: options.pop(name) for name in ("rows", "partial", "alternatives", "drop")}
+    settings = _settings(**options)
+    _check_outputs(outputs, file)
+    with status("Reading the ballots"):
+        ballots = _read(file, **reading)
+    summary = _summarise(ballots, sizes, settings, time_limit)
+    for warning in summary.warnings:
+        warn(warning)
+    if as_json:
+        click.echo(printable(" ".join(ballot_sentences(summary.best))), err=True)
+        emit_json(fit_document(summary))
+    else:
+        show_fit(summary)
+    _write(summary, **outputs)
+
+
+def _settings(plain: bool, **options: Any) -> "Settings":
+    from plident.fitting.search import Settings
+
+    given = {name: value for name, value in options.items() if value is not None}
+    return Settings(accelerate=not plain, **given)
+
+
+def _check_outputs(outputs: dict[str, str | None], file: str) -> None:
+    ensure_writable(outputs.values(), [file])
+    if outputs["plot"] is not None:
+        from plident.reporting.fit_plot import check_plot_path
+
+        check_plot_path(outputs["plot"])
+    if outputs["report"] is not None:
+        from plident.reporting.latex import check_report_path
+
+        check_report_path(outputs["report"])
+
+
+def _read(
+    file: str, rows: str | None, partial: str, alternatives: str | None, drop: tuple[str, ...]
+) -> "Ballots":
+    from plident.readers.ballots import read_ballots
+
+    given: list[str] | int | None = None
+    if alternatives is not None:
+        is_count = re.fullmatch(r"[0-9]{1,9}", alternatives)
+        given = int(alternatives) if is_count else _names(alternatives)
+    ballots = read_ballots(file, rows=rows, partial=partial, alternatives=given)
+    lists = ([text] if text in ballots.alternatives else _names(text) for text in drop)
+    return ballots.without(*(name for names in lists for name in names))
+
+
+def _names(text: str) -> list[str]:
+    try:
+        return [name.strip() for name in next(csv.reader([text], skipinitialspace=True))]
+    except csv.Error:
+        raise InputError("A list of names must be one line. Separate them by commas.") from None
+
+
+def _summarise(ballots: "Ballots", sizes: range, settings: "Settings", limit: float) -> "Summary":
+    from plident.fitting.diagnosis import prepare
+    from plident.fitting.fit import check_size, fit
+    from plident.reporting.fit import Summary
+
+    with status("Counting the choices"):
+        data = prepare(ballots, settings.prior)
+    check_size(data, sizes[-1])
+    with progress("Fitting", sum(settings.climbs(k) for k in sizes)) as tick:
+        fits = [fit(data, k, settings, tick) for k in sizes]
+    best = min(fits, key=lambda each: each.bic)
+    with status("Finding the standard errors and the verdict"):
+        return Summary(fits, best, best.precision, best.judge(limit))
+
+
+def _write(
+    summary: "Summary",
+    output: str | None,
+    certificate: str | None,
+    plot: str | None,
+    report: str | None,
+) -> None:
+    from plident.reporting.fit import fit_document, fit_section
+
+    warnings = []
+    if output is not None:
+        write_atomically(output, json.dumps(fit_document(summary), indent=2) + "\n")
+    if certificate is not None:
+        write_atomically(certificate, summary.judgement.certificate.to_json())
+    if plot is not None:
+        from plident.reporting.fit_plot import write_plot
+
+        warnings += write_plot(plot, summary.best, summary.fits)
+    if report is not None:
+        from plident.reporting.latex import verdict_report, write_report
+
+        source = verdict_report(summary.judgement.certificate, appendix=fit_section(summary))
+        warnings += write_report(report, source)
+    for warning in warnings:
+        warn(warning)

@@ -1,0 +1,1 @@
+"""Fitting mixtures to ballots, and saying how far to trust the fit."""

@@ -1,0 +1,189 @@
+"""Ballots as sparse matrices over their distinct choices and distinct choice sets.
+
+A ballot is a chain of events: an alternative, or a tie, comes first in what is left.
+Worths have a row for each alternative and a column for each component throughout.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array, csr_array, vstack
+
+from plident.errors import InputError
+from plident.fitting.ties import Ties, subsets_of
+from plident.model.ballots import EMPTY, Ballots, Flags, Floats, Integers, distinct_rows
+
+MAX_CELLS = 500_000_000  # distinct ballots times alternatives
+MAX_MEMBERS = 100_000_000  # of all distinct choice sets together
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The sufficient statistics of some ballots."""
+
+    counts: Floats  # of each distinct ballot
+    events: csr_array  # ballots × events; single choices come first, and then each size of tie
+    winner: Integers  # of each single choice
+    offered: Integers  # the choice set of each single choice
+    ties: tuple[Ties, ...]
+    members: csr_array  # choice sets × alternatives
+
+    @classmethod
+    def of(cls, ballots: Ballots) -> "Choices":
+        """Walk through all ballots at once, a place at a time."""
+        if len(ballots.counts) * ballots.m > MAX_CELLS:
+            raise _too_large(f"{MAX_CELLS:,} distinct ballots times alternatives")
+        builder = _Builder(ballots)
+        for place, size, rows, left in _steps(ballots):
+            builder.add(place, size, rows, left)
+        return builder.finish()
+
+    @property
+    def m(self) -> int:
+        return self.members.shape[1]
+
+    def log_probabilities(self, worths: Floats, masses: Floats) -> Floats:
+        """Of each ballot in each component. `masses` is `members @ worths`."""
+        logs, log_masses = np.log(worths), np.log(masses)
+        events = logs[self.winner] - log_masses[self.offered]
+        if self.ties:
+            events = np.vstack(
+                [events, *(t.log_probabilities(logs, log_masses) for t in self.ties)]
+            )
+        return np.asarray(self.events @ events)
+
+    def tallies(self, shares: Floats, masses: Floats) -> tuple[Floats, Floats]:
+        """How often each alternative is chosen and each set is chosen from, by component.
+
+        `shares` splits each ballot's count among the components.
+        """
+        uses = self._by_event @ shares
+        start = len(self.winner)
+        wins, visits = self._by_winner @ uses[:start], self._by_set @ uses[:start]
+        for ties in self.ties:
+            ties.add_tallies(uses[start : start + len(ties.items)], np.log(masses), wins, visits)
+            start += len(ties.items)
+        return wins, visits
+
+    def exposure(self, visits: Floats, masses: Floats) -> Floats:
+        """Each alternative's expected wins, divided by its worth."""
+        return np.asarray(self._by_member @ (visits / masses))
+
+    def victories(self) -> Flags:
+        """Whether some ballot puts the row's alternative above the column's."""
+        winners, sets = [self.winner], [self.offered]
+        for ties in self.ties:  # each is above what is left once the others are chosen
+            winners.append(ties.items.ravel())
+            sets.append(ties.sets[:, 2 ** np.arange(ties.items.shape[1]) - 1].ravel())
+        rows, columns = np.concatenate(winners), np.concatenate(sets)
+        won = csr_array((np.ones(len(rows)), (rows, columns)), shape=self._by_member.shape)
+        return np.asarray((won @ self.members).toarray() > 0) & ~np.eye(self.m, dtype=bool)
+
+    @cached_property
+    def _by_event(self) -> csc_array:
+        return self.events.T
+
+    @cached_property
+    def _by_member(self) -> csc_array:
+        return self.members.T
+
+    @cached_property
+    def _by_winner(self) -> csr_array:
+        return _grouping(self.winner, self.m)
+
+    @cached_property
+    def _by_set(self) -> csr_array:
+        return _grouping(self.offered, self.members.shape[0])
+
+
+def _steps(ballots: Ballots) -> Iterator[tuple[int, int, Integers, Flags]]:
+    """The ballots with an event of each size at each place, and what is left to them there."""
+    orders, (count, width) = ballots.orders, ballots.orders.shape
+    everyone = np.arange(count)
+    left = np.full((count, ballots.m + 1), ballots.partial == "top")  # EMPTY is the last column
+    left[everyone[:, None], orders] = True
+    sizes = np.ones(orders.shape, np.int16)
+    for place in reversed(range(width - 1)):
+        sizes[:, place] += sizes[:, place + 1] * ballots.tied[:, place + 1]
+    for place in range(width):
+        begins = (orders[:, place] != EMPTY) & ~ballots.tied[:, place]
+        if ballots.partial == "subset":  # its last place is certain
+            begins &= place + sizes[:, place] < ballots.lengths
+        for size in np.flatnonzero(np.bincount(sizes[begins, place])):
+            rows = np.flatnonzero(begins & (sizes[:, place] == size))
+            yield place, int(size), rows, left[rows, :-1]
+        left[everyone, orders[:, place]] = False
+
+
+class _Builder:
+    """Numbers the distinct events and choice sets as the steps come."""
+
+    def __init__(self, ballots: Ballots) -> None:
+        self.ballots = ballots
+        self.sets: list[csr_array] = []
+        self.set_count = self.member_count = 0
+        self.found: defaultdict[int, list[_Found]] = defaultdict(list)
+
+    def add(self, place: int, size: int, rows: Integers, left: Flags) -> None:
+        first_set, set_of_row = distinct_rows(np.packbits(left, axis=1))
+        items = self.ballots.orders[rows, place : place + size]
+        keys = np.hstack([set_of_row.astype(np.int32)[:, None].view(np.int16), items])
+        first, event_of_row = distinct_rows(keys)
+        if size == 1:
+            sets = self._number(left[first_set])[set_of_row[first], None]
+        else:
+            sets = np.column_stack([self._number(s) for s in subsets_of(items[first], left[first])])
+        found = _Found(rows.astype(np.int32), event_of_row.astype(np.int32), items[first], sets)
+        self.found[size].append(found)
+
+    def finish(self) -> Choices:
+        sizes = sorted(self.found)
+        parts = [part for size in sizes for part in self.found[size]]
+        offsets = np.cumsum([0, *(len(part.items) for part in parts)]).tolist()
+        rows = np.concatenate([part.rows for part in parts])
+        columns = np.concatenate([p.events + at for p, at in zip(parts, offsets, strict=False)])
+        shape = (len(self.ballots.counts), offsets[-1])
+        events = csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+        winner, offered = self._stacked(1) if 1 in self.found else np.empty((2, 0, 1), int)
+        ties = tuple(Ties(*self._stacked(size)) for size in sizes if size > 1)
+        members = csr_array(vstack(self.sets), dtype=float)
+        counts = self.ballots.counts.astype(float)
+        return Choices(counts, events, winner.ravel(), offered.ravel(), ties, members)
+
+    def _number(self, sets: Flags) -> Integers:
+        self.member_count += np.count_nonzero(sets)
+        if self.member_count > MAX_MEMBERS:
+            raise _too_large(f"{MAX_MEMBERS:,} members of distinct choice sets")
+        self.sets.append(csr_array(sets))
+        self.set_count += len(sets)
+        return np.arange(self.set_count - len(sets), self.set_count)
+
+    def _stacked(self, size: int) -> tuple[Integers, Integers]:
+        parts = self.found[size]
+        return np.vstack([p.items for p in parts]).astype(int), np.vstack([p.sets for p in parts])
+
+
+class _Found(NamedTuple):
+    """The events of one size at one place."""
+
+    rows: Integers
+    events: Integers  # of each row
+    items: Integers  # of each event
+    sets: Integers  # of each event
+
+
+def _grouping(groups: Integers, size: int) -> csr_array:
+    """The matrix that adds up rows by group."""
+    entries = (np.ones(len(groups)), (groups, np.arange(len(groups))))
+    return csr_array(entries, shape=(size, len(groups)))
+
+
+def _too_large(limit: str) -> InputError:
+    return InputError(
+        f"These ballots are past the limit of {limit}. "
+        "Fit a random sample of them, or only their first places."
+    )

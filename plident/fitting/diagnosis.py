@@ -1,0 +1,113 @@
+"""What the ballots alone say about whether they can be fitted, and were read rightly."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from plident.errors import InputError
+from plident.fitting import emm
+from plident.fitting.choices import Choices
+from plident.fitting.prefixes import Prefixes
+from plident.model.ballots import Ballots, Flags, collect, listing, tally
+from plident.model.sampling import Point
+
+_MOST_COMPARED = 200_000  # entries of the ballots on which both readings are fitted
+_FAR_BETTER = 20.0  # in log-likelihood
+_FAR_BETTER_PER_BALLOT = 0.02
+
+
+class Data(NamedTuple):
+    """Ballots that are ready to fit."""
+
+    ballots: Ballots  # without the alternatives in `unobserved`
+    choices: Choices
+    unobserved: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def prepare(ballots: Ballots, prior: float) -> Data:
+    """Check the ballots. Without a prior, refuse those that have no finite estimate."""
+    warnings = []
+    unobserved = _unobserved(ballots)
+    if unobserved:
+        ballots = ballots.without(*unobserved)
+        warnings.append(f"Unobserved, as no ballot compares them: {listing(unobserved)}.")
+    choices = Choices.of(ballots)
+    if problem := _separation(choices.victories(), ballots.alternatives):
+        if not prior:
+            raise InputError(
+                f"{problem} So no finite estimate exists. Fit by EMM with a prior, such as "
+                "--prior 0.1 (those gaps then come from the prior alone), or --drop alternatives."
+            )
+        warnings.append(f"{problem} Those gaps come from the prior alone.")
+    if doubt := _other_reading(ballots):
+        warnings.append(doubt)
+    return Data(ballots, choices, unobserved, tuple(warnings))
+
+
+def _unobserved(ballots: Ballots) -> tuple[str, ...]:
+    if ballots.partial == "top":
+        return ()
+    listed = set(ballots.listed)
+    return tuple(name for name in ballots.alternatives if name not in listed)
+
+
+def _separation(victories: Flags, names: tuple[str, ...]) -> str | None:
+    """Why the likelihood has no peak: the graph of victories is not strongly connected."""
+    # Most elections have an alternative that has both beaten and lost to every other one.
+    if ((victories & victories.T).sum(axis=1) == len(names) - 1).any():
+        return None
+    import networkx as nx
+
+    def named(group: Iterable[int]) -> list[str]:
+        return [names[i] for i in sorted(group)]
+
+    graph = nx.DiGraph(np.argwhere(victories).tolist())
+    graph.add_nodes_from(range(len(names)))
+    if nx.is_strongly_connected(graph):
+        return None
+    islands = sorted(nx.weakly_connected_components(graph), key=lambda g: (len(g), min(g)))
+    if len(islands) > 1:
+        return (
+            f"The alternatives fall into {len(islands)} groups that are not connected: no ballot "
+            f"compares {listing(named(islands[0]))} with any of the others."
+        )
+    tiers = nx.condensation(graph)
+    members = {tier: group for tier, group in tiers.nodes(data="members")}
+    ends = [tier for tier, group in members.items() if 2 * len(group) <= len(names)]
+    unbeaten = named(i for tier in ends if tiers.in_degree(tier) == 0 for i in members[tier])
+    winless = named(i for tier in ends if tiers.out_degree(tier) == 0 for i in members[tier])
+    facts = [
+        _about(unbeaten, "is never beaten", "are never beaten by the others"),
+        _about(winless, "never beats another", "never beat the others"),
+        f"No ballot reverses a result between any two of {len(tiers)} groups." * (len(tiers) > 2),
+    ]
+    return " ".join(fact for fact in facts if fact)
+
+
+def _about(names: list[str], one: str, many: str) -> str:
+    return f"{listing(names)} {one if len(names) == 1 else many}." if names else ""
+
+
+def _other_reading(ballots: Ballots) -> str | None:
+    """Compare one component under both readings, if the rows allow both."""
+    if ballots.rows is None or not ballots.is_complete.all():
+        return None
+    stride = 1 + ballots.orders.size // _MOST_COMPARED
+    filled, counts = Prefixes.of(ballots.orders[::stride], ballots.m), ballots.counts[::stride]
+    start = Point(np.ones(1), np.full((1, ballots.m), 1 / ballots.m))
+    both = (filled.items, filled.places)
+    readings = (collect(orders, None, counts, ballots.alternatives) for orders in both)
+    this, other = (
+        emm.accelerated(Choices.of(reading), start, iterations=200, tol=1e-6).objective
+        for reading in readings
+    )
+    if other - this < max(_FAR_BETTER, _FAR_BETTER_PER_BALLOT * counts.sum()):
+        return None
+    rows = "ranking" if ballots.rows == "ordering" else "ordering"
+    return (
+        f"The rows fit far better as {rows}s: with one component, {tally(int(counts.sum()))} have "
+        f"a log-likelihood of {other:.2f}, against {this:.2f} as {ballots.rows}s. "
+        f"Check the source, and try --rows {rows}."
+    )

@@ -1,0 +1,194 @@
+"""The EMM algorithm of Gormley and Murphy (2008), plain and accelerated.
+
+The accelerated form extrapolates with SQUAREM (Varadhan and Roland 2008), and finishes with
+quasi-Newton steps, because EMM crawls along ridges and towards the boundary.
+Both work on `logs`: the log-weights, above a row of log-worths for each alternative.
+"""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import minimize
+
+from plident.fitting.choices import Choices
+from plident.model.ballots import Floats
+from plident.model.sampling import Point
+
+_TINY = 1e-100  # the smallest worth, so that no product or quotient leaves the floats
+_LOG_TINY = float(np.log(_TINY))
+_LONGEST_JUMP = 3.0  # of a log-parameter in one extrapolation
+_SQUAREM_STEPS = 30
+_QUASI_NEWTON_STEPS = 500
+
+
+class Run(NamedTuple):
+    """Where one start ended."""
+
+    point: Point
+    objective: float  # higher is better
+    iterations: int
+    converged: bool
+
+
+def posterior(choices: Choices, point: Point) -> tuple[Floats, Floats]:
+    """Each distinct ballot's log-probability, and the chance that each component cast it."""
+    worths = np.ascontiguousarray(point.worths.T)
+    joint = choices.log_probabilities(worths, choices.members @ worths) + np.log(point.weights)
+    return _normalise(joint, 1.0), joint
+
+
+def log_likelihood(choices: Choices, point: Point) -> float:
+    """In natural logs, with no multinomial constant."""
+    return float((choices.counts * posterior(choices, point)[0]).sum())
+
+
+def plain(
+    choices: Choices, start: Point, *, iterations: int, inner: int, tol: float, prior: float = 0
+) -> Run:
+    """Exactly `iterations` E steps, each followed by `inner` MM steps."""
+    problem = _Problem(choices, prior)
+    state = problem.expect(_logs(start))
+    for _ in range(iterations):
+        state = problem.expect(problem.maximise(state, inner))
+    return Run(_point(state.logs), state.objective, iterations, problem.slope(state) < tol)
+
+
+def accelerated(
+    choices: Choices, start: Point, *, iterations: int, tol: float, prior: float = 0
+) -> Run:
+    """Climb until the slope is below `tol`, or about `iterations` E steps are spent."""
+    problem = _Problem(choices, prior)
+    state = problem.expect(_logs(start))
+    while problem.slope(state) >= tol and problem.spent < iterations:
+        state = _squarem(problem, state, min(_SQUAREM_STEPS, iterations - problem.spent), tol)
+        if problem.slope(state) >= tol and problem.spent < iterations:
+            steps = min(_QUASI_NEWTON_STEPS, iterations - problem.spent)
+            state = _quasi_newton(problem, state, steps, tol)
+    return Run(_point(state.logs), state.objective, problem.spent, problem.slope(state) < tol)
+
+
+class _State(NamedTuple):
+    """A point, and what the E step found there."""
+
+    logs: Floats
+    objective: float
+    observed: Floats  # each component's ballots, above each alternative's wins in it
+    expected: Floats  # the same, as the point predicts them
+    visits: Floats  # to each choice set
+
+    @property
+    def gradient(self) -> Floats:
+        return self.observed - self.expected
+
+
+@dataclass
+class _Problem:
+    """The log-likelihood plus the prior, which adds wins from the set of all alternatives."""
+
+    choices: Choices
+    prior: float
+    spent: int = 0
+
+    def expect(self, logs: Floats) -> _State:
+        """The E step."""
+        self.spent += 1
+        choices, worths = self.choices, np.exp(logs[1:])
+        masses = choices.members @ worths
+        shares = choices.log_probabilities(worths, masses)
+        shares += logs[0]
+        objective = (choices.counts * _normalise(shares, choices.counts)).sum()
+        wins, visits = choices.tallies(shares, masses)
+        sizes = np.einsum("ij->j", shares)
+        observed = np.concatenate([[sizes], wins + self.prior]) + _TINY
+        predicted = worths * self._exposure(visits, masses)
+        expected = np.concatenate([[sizes.sum() * np.exp(logs[0])], predicted])
+        return _State(logs, objective + self.prior * logs[1:].sum(), observed, expected, visits)
+
+    def maximise(self, state: _State, inner: int = 1) -> Floats:
+        """The M step, by `inner` of Hunter's (2004) MM steps."""
+        logs = _normalised(state.logs + np.log(state.observed / state.expected))
+        for _ in range(inner - 1):
+            masses = self.choices.members @ np.exp(logs[1:])
+            logs[1:] = np.log(state.observed[1:] / self._exposure(state.visits, masses))
+            logs = _normalised(logs)
+        return logs
+
+    def slope(self, state: _State) -> float:
+        """The gradient's length per ballot, with each entry in units of its own noise."""
+        squares = state.gradient**2 / (state.observed + state.expected)
+        return float(np.sqrt(squares.sum() / state.observed[0].sum()))
+
+    def _exposure(self, visits: Floats, masses: Floats) -> Floats:
+        return self.choices.exposure(visits, masses) + (self.prior * self.choices.m + _TINY)
+
+
+def _squarem(problem: _Problem, state: _State, steps: int, tol: float) -> _State:
+    longest, last = 4.0, problem.spent + steps
+    while problem.spent < last and problem.slope(state) >= tol:
+        first = problem.expect(problem.maximise(state))
+        second = problem.maximise(first)
+        velocity, bend = first.logs - state.logs, second - 2 * first.logs + state.logs
+        # Weighing by the wins stops worths on their way to 0 from setting the length.
+        ratio = (first.observed * velocity**2).sum() / ((first.observed * bend**2).sum() + _TINY)
+        length = min(max(float(np.sqrt(ratio)), 1.0), longest)
+        jump = state.logs + 2 * length * velocity + length**2 * bend - second
+        trial = problem.expect(_normalised(second + jump.clip(-_LONGEST_JUMP, _LONGEST_JUMP)))
+        trial = problem.expect(problem.maximise(trial))
+        if trial.objective >= first.objective:
+            state, longest = trial, 4 * longest if length == longest else longest
+        else:
+            state, longest = first, max(1.0, length / 4)
+    return state
+
+
+def _quasi_newton(problem: _Problem, origin: _State, steps: int, tol: float) -> _State:
+    scale = 1 / np.sqrt(origin.observed + 1)  # so that the first step is nearly an EMM step
+    best = origin
+
+    def loss(move: Floats) -> tuple[float, Floats]:
+        nonlocal best
+        state = problem.expect(_normalised(origin.logs + scale * move.reshape(scale.shape)))
+        if state.objective >= best.objective:
+            best = state
+        return origin.objective - state.objective, -(scale * state.gradient).ravel()
+
+    def stop_if_level(_move: Floats) -> None:
+        if problem.slope(best) < tol:
+            raise StopIteration
+
+    minimize(
+        loss,
+        np.zeros(scale.size),
+        jac=True,
+        method="L-BFGS-B",
+        callback=stop_if_level,
+        options={"maxfun": steps, "maxcor": 30, "ftol": 0, "gtol": 0},
+    )
+    return best
+
+
+def _normalise(joint: Floats, totals: Floats | float) -> Floats:
+    """Turn log-shares into shares that sum to `totals`, in place. Returns the rows' log-sums."""
+    # A loop over the few columns is several times faster than numpy's reduction along rows.
+    peak = reduce(np.maximum, joint.T).copy()
+    joint -= peak[:, None]
+    np.exp(joint, out=joint)
+    sums = np.einsum("ij->i", joint)
+    joint *= (totals / sums)[:, None]
+    return np.asarray(peak + np.log(sums))
+
+
+def _normalised(logs: Floats) -> Floats:
+    logs[0] -= np.logaddexp.reduce(logs[0])
+    logs[1:] -= np.logaddexp.reduce(logs[1:])
+    return np.maximum(logs, _LOG_TINY)
+
+
+def _logs(point: Point) -> Floats:
+    return np.log(np.vstack([point.weights, point.worths.T]))
+
+
+def _point(logs: Floats) -> Point:
+    return Point(np.exp(logs[0]), np.exp(logs[1:]).T.copy())

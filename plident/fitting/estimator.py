@@ -1,0 +1,239 @@
+"""A mixture of Plackett-Luce models, with the interface of a scikit-learn estimator."""
+
+import inspect
+from dataclasses import fields
+from importlib import import_module
+from typing import Any, Self
+
+import numpy as np
+
+from plident.certificate.format import Certificate
+from plident.errors import InputError, PlidentError
+from plident.fitting import emm
+from plident.fitting.choices import Choices
+from plident.fitting.diagnosis import prepare
+from plident.fitting.fit import Fit, fit, free_parameters
+from plident.fitting.search import Settings, check_whole
+from plident.methods.ladder import TIME_LIMIT, decide
+from plident.model.ballot_tables import from_grid, names_of
+from plident.model.ballots import EMPTY, MAX_BALLOTS, Ballots, Floats, Integers, listing
+from plident.model.grid import Grid
+from plident.model.mixture import Mixture
+from plident.model.numbers import quoted
+from plident.model.sampling import Point, draw
+
+
+class NotFittedError(PlidentError, ValueError, AttributeError):
+    """The estimator was used before `fit`."""
+
+
+class PlackettLuceMixture:
+    """Fit a mixture of Plackett-Luce models to ballots.
+
+    X is always a `Ballots`, or an array, list or DataFrame that `read_ballots` would take.
+
+    Parameters
+    ----------
+    n_components: the number of components.
+    method: "emm" maximises the likelihood, and "gmm" matches moments.
+    n_init: the number of random starts.
+    max_iter: the most E steps, or evaluations of the moments, in one start.
+    tol: EMM stops at this slope of the objective, and GMM at this relative gain.
+    prior: for EMM, the shape minus 1 of a Gamma prior on each worth. 0 is no prior.
+    accelerate: False runs plain EMM, for exactly `max_iter` iterations.
+    mm_steps: the MM steps in each iteration of plain EMM.
+    moments: for GMM, "auto", "paper-20" or "paper-16".
+    two_step: whether GMM fits again, weighing the moments by their inverse covariance.
+    rows, partial, alternatives: as in `read_ballots`, for an X that is not yet a `Ballots`.
+    n_jobs: the processes that share the starts. -1 is one for each core.
+    scheduler: the address of a Dask scheduler, whose workers then run the starts.
+    random_state: a seed, a numpy generator, or None for fresh randomness.
+
+    Attributes
+    ----------
+    weights_: the k weights, largest first.
+    components_: k rows of worths, each summing to 1.
+    alternatives_: the names of the columns of `components_`.
+    unobserved_: the alternatives that are on no subset ballot, and so have no column.
+    mixture_: the same numbers as an exact `Mixture`.
+    log_likelihood_, converged_, n_iter_: of the best start.
+    notes_: how the ballots were read, and any reasons to distrust the fit.
+    """
+
+    def __init__(
+        self,
+        n_components: int = 1,
+        *,
+        method: str = Settings.method,
+        n_init: int = Settings.n_init,
+        max_iter: int = Settings.max_iter,
+        tol: float = Settings.tol,
+        prior: float = Settings.prior,
+        accelerate: bool = Settings.accelerate,
+        mm_steps: int = Settings.mm_steps,
+        moments: str = Settings.moments,
+        two_step: bool = Settings.two_step,
+        rows: str | None = None,
+        partial: str = "top",
+        alternatives: Any = None,
+        n_jobs: int | None = None,
+        scheduler: str | None = None,
+        random_state: int | np.random.Generator | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.method = method
+        self.n_init = n_init
+        self.max_iter = max_iter
+        self.tol = tol
+        self.prior = prior
+        self.accelerate = accelerate
+        self.mm_steps = mm_steps
+        self.moments = moments
+        self.two_step = two_step
+        self.rows = rows
+        self.partial = partial
+        self.alternatives = alternatives
+        self.n_jobs = n_jobs
+        self.scheduler = scheduler
+        self.random_state = random_state
+
+    @classmethod
+    def from_mixture(cls, mixture: Mixture, **parameters: Any) -> Self:
+        """An estimator that holds a known mixture, to score, predict or sample with."""
+        model = cls(mixture.k, **parameters)
+        model._hold(Point.of(mixture), mixture, None)
+        return model
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """Fit the ballots. `y` is ignored."""
+        chosen = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
+        settings = Settings(**chosen | {"n_jobs": self.n_jobs or 1, "seed": self._seed()})
+        ballots = self._read(X, names_of(self.alternatives))
+        result = fit(prepare(ballots, self.prior), self.n_components, settings)
+        self._hold(result.point, result.mixture, result)
+        self._given = ballots.alternatives
+        self.unobserved_ = result.data.unobserved
+        self.log_likelihood_ = result.log_likelihood
+        self.converged_ = result.converged
+        self.n_iter_ = result.search.runs[0].iterations
+        self.notes_ = (*ballots.notes, *result.warnings)
+        return self
+
+    def fit_predict(self, X: Any, y: object = None) -> Integers:
+        """Fit the ballots, and give each row's likeliest component."""
+        return self.fit(X).predict(X)
+
+    def predict(self, X: Any) -> Integers:
+        """Each row's likeliest component, counted from 0."""
+        return np.asarray(self.predict_proba(X).argmax(axis=1))
+
+    def predict_proba(self, X: Any) -> Floats:
+        """For each row, the chance of each component. A row that says nothing gets the weights."""
+        ballots, _, shares = self._evaluate(X)
+        return np.asarray(np.vstack([shares, self.weights_])[ballots.origin])
+
+    def score_samples(self, X: Any) -> Floats:
+        """Each row's log-probability."""
+        ballots, logs, _ = self._evaluate(X)
+        return np.where(ballots.origin == EMPTY, 0.0, logs[ballots.origin])
+
+    def score(self, X: Any, y: object = None) -> float:
+        """The mean log-probability of a ballot."""
+        total, n = self._log_likelihood(X)
+        return total / n
+
+    def bic(self, X: Any) -> float:
+        """The Bayesian information criterion. Lower is better."""
+        total, n = self._log_likelihood(X)
+        return free_parameters(self._point()) * float(np.log(n)) - 2 * total
+
+    def aic(self, X: Any) -> float:
+        """Akaike's information criterion. Lower is better."""
+        return 2 * free_parameters(self._point()) - 2 * self._log_likelihood(X)[0]
+
+    def sample(self, n_samples: int = 1) -> tuple[Any, Integers]:
+        """Random full rankings, as rows of names with the best first, and their components."""
+        check_whole("n_samples", n_samples, 1, MAX_BALLOTS)
+        orders, labels = draw(self._point(), n_samples, np.random.default_rng(self._seed()))
+        return np.array(self.alternatives_, dtype=object)[orders], labels
+
+    def verify(self, *, time_limit: float = TIME_LIMIT) -> Certificate:
+        """The verdict on `mixture_`, for ballots shaped like the fitted ones."""
+        self._point()
+        if self._fit is None:
+            return decide(self.mixture_, time_limit=time_limit)
+        return self._fit.judge(time_limit).certificate
+
+    def precision(self) -> dict[str, Any]:
+        """Standard errors and what follows from them, as `plident fit --json` gives them."""
+        self._point()
+        if self._fit is None:
+            raise NotFittedError("Standard errors need ballots. Call fit first.")
+        if self._fit.precision is None:
+            raise InputError(self._fit.warnings[-1])
+        return self._fit.precision.as_json()
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The constructor's arguments."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **parameters: Any) -> Self:
+        """Change some of the constructor's arguments."""
+        known = list(self.get_params())
+        for name, value in parameters.items():
+            if name not in known:
+                raise InputError(f"{quoted(name)} is no parameter. Use {listing(known, 20)}.")
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        shown = {name: repr(value) for name, value in self.get_params().items()}
+        changed = [
+            f"{n}={value}" for n, value in shown.items() if value != repr(defaults[n].default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, so it is there to import.
+        utils = import_module("sklearn.utils")
+        return utils.Tags("density_estimator", utils.TargetTags(required=False))
+
+    def _hold(self, point: Point, mixture: Mixture, result: Fit | None) -> None:
+        self.weights_, self.components_ = point
+        self.mixture_, self._fit = mixture, result
+        self.alternatives_ = self._given = mixture.alternatives
+
+    def _point(self) -> Point:
+        if not hasattr(self, "weights_"):
+            raise NotFittedError("This PlackettLuceMixture is not fitted yet. Call fit first.")
+        return Point(self.weights_, self.components_)
+
+    def _seed(self) -> int:
+        state = self.random_state
+        if isinstance(state, np.random.RandomState):
+            return int(state.randint(2**31))
+        if state is None or isinstance(state, np.random.Generator):
+            return int(np.random.default_rng(state).integers(2**31))
+        check_whole("random_state", state, 0, 2**64)
+        return int(state)
+
+    def _read(self, X: Any, given: tuple[str, ...] | None) -> Ballots:
+        if isinstance(X, Ballots):
+            return X
+        return from_grid(Grid.of_data(X), self.rows, self.partial, given)
+
+    def _evaluate(self, X: Any) -> tuple[Ballots, Floats, Floats]:
+        point = self._point()
+        ballots = self._read(X, self._given)
+        if unknown := [name for name in ballots.listed if name not in self.alternatives_]:
+            raise InputError(
+                f"The model has no worth for {listing(unknown)}. "
+                f"Its alternatives are {listing(self.alternatives_)}."
+            )
+        ballots = ballots.over(self.alternatives_)
+        return ballots, *emm.posterior(Choices.of(ballots), point)
+
+    def _log_likelihood(self, X: Any) -> tuple[float, int]:
+        ballots, logs, _ = self._evaluate(X)
+        return float(ballots.counts @ logs), ballots.n

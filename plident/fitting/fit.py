@@ -1,0 +1,169 @@
+"""One fitted mixture: the best of several starts, with what there is to know about it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from plident.errors import InputError
+from plident.fitting import emm, information
+from plident.fitting.diagnosis import Data
+from plident.fitting.moments import Moments
+from plident.fitting.observed import Judgement, judge
+from plident.fitting.precision import Precision, boundary
+from plident.fitting.search import Search, Settings, Tick, by_emm, by_gmm, check_whole
+from plident.model.ballots import Floats, listing, tally
+from plident.model.mixture import Mixture
+from plident.model.sampling import Point
+
+MAX_COMPONENTS = 100
+MAX_SHARES = 200_000_000  # distinct ballots, choices or choice sets, times components
+_DIGITS = 12
+_WIDEST_GAP = 1e12  # between neighbouring values: a wider one only makes proofs longer
+_SAME_PEAK = 0.05
+_SAME_NUMBER = 1e-3
+_MOST_HINTS = 5
+
+
+@dataclass(frozen=True)
+class Fit:
+    """`point` is rounded, with its largest component first. Everything else is about it."""
+
+    data: Data
+    settings: Settings
+    search: Search
+    point: Point
+
+    @property
+    def k(self) -> int:
+        return len(self.point.weights)
+
+    @property
+    def converged(self) -> bool:
+        return self.search.runs[0].converged
+
+    @property
+    def reached(self) -> int:
+        """How many starts did as well as the best."""
+        best = self.search.runs[0].objective
+        slack = _SAME_PEAK if self.search.moments is None else 1e-3 * abs(best) + 1e-14
+        return sum(run.objective >= best - slack for run in self.search.runs)
+
+    @cached_property
+    def log_likelihood(self) -> float:
+        return emm.log_likelihood(self.data.choices, self.point)
+
+    @property
+    def bic(self) -> float:
+        return free_parameters(self.point) * log(self.data.ballots.n) - 2 * self.log_likelihood
+
+    @property
+    def aic(self) -> float:
+        return 2 * free_parameters(self.point) - 2 * self.log_likelihood
+
+    @cached_property
+    def mixture(self) -> Mixture:
+        return self.point.exact(self.data.ballots.alternatives)
+
+    @cached_property
+    def precision(self) -> Precision | None:
+        """None past the limit of size."""
+        ballots, (_, moments, whitener) = self.data.ballots, self.search
+        if information.size_problem(ballots.m, self.k):
+            return None
+        if moments is None:
+            return information.likelihood_precision(self.point, ballots)
+        return information.moment_precision(self.point, ballots, moments, whitener)
+
+    @cached_property
+    def hints(self) -> list[Mixture]:
+        """Other starts' results with other parameters and, as far as seen, one distribution."""
+        choices, found = self.data.choices, [self.point]
+        own = emm.posterior(choices, self.point)[0]
+        for run in self.search.runs[1 : self.reached]:
+            point = _tidy(run.point)
+            is_new = len(found) <= _MOST_HINTS and all(_differ(point, other) for other in found)
+            if is_new and np.abs(emm.posterior(choices, point)[0] - own).max() < _SAME_NUMBER:
+                found.append(point)
+        return [point.exact(self.data.ballots.alternatives) for point in found[1:]]
+
+    def judge(self, time_limit: float) -> Judgement:
+        """The verdict on `mixture`, for ballots shaped like the fitted ones."""
+        return judge(self.mixture, self.data.ballots, self.hints, time_limit, self.settings.seed)
+
+    @cached_property
+    def warnings(self) -> list[str]:
+        """Reasons to distrust the fit, and those that the ballots gave before it."""
+        starts, moments = len(self.search.runs), self.search.moments
+        doubts = [
+            not self.converged
+            and f"The best start did not converge in {tally(self.settings.max_iter, 'iteration')}.",
+            self.settings.accelerate
+            and self.reached == 1 < starts
+            and f"Only 1 of {starts} starts reached the best fit. More may find a better one.",
+            self.hints and "Two starts reached the same distribution with different parameters.",
+            moments and moments.doubt(self.k),
+            self._boundary_warning(),
+            information.size_problem(self.data.ballots.m, self.k),
+        ]
+        return [*self.data.warnings, *(doubt for doubt in doubts if isinstance(doubt, str))]
+
+    def _boundary_warning(self) -> str | None:
+        names = self.data.ballots.alternatives
+        no_weight, no_worth = boundary(self.point, self.data.ballots.n)
+        places = [f"the weight of bloc {r + 1}" for r in np.flatnonzero(no_weight)]
+        for r in np.flatnonzero(no_worth.any(axis=1)):
+            zeros = [names[i] for i in np.flatnonzero(no_worth[r])]
+            places.append(f"the worth of {listing(zeros)} in bloc {r + 1}")
+        if not places:
+            return None
+        remedy = "" if self.settings.prior else " EMM with --prior 0.1 keeps worths off it."
+        return (
+            f"The estimate lies on the boundary, with next to 0 for {'; '.join(places)}. "
+            f"The verdict is about the small positive numbers where the fit stopped.{remedy}"
+        )
+
+
+def fit(data: Data, k: int, settings: Settings, tick: Tick = lambda: None) -> Fit:
+    """Fit k components. `tick` is called after each start."""
+    check_size(data, k)
+    if settings.method == "emm":
+        search = by_emm(data.choices, k, settings, tick)
+    else:
+        search = by_gmm(Moments.of(data.ballots, k, settings.moments), k, settings, tick)
+    return Fit(data, settings, search, _tidy(search.runs[0].point))
+
+
+def check_size(data: Data, k: int) -> None:
+    """Refuse a number of components that cannot be fitted to these ballots."""
+    check_whole("The number of components", k, 1, MAX_COMPONENTS)
+    if k * max(*data.choices.events.shape, data.choices.members.shape[0]) > MAX_SHARES:
+        raise InputError(
+            f"{k} components is past the limit of {MAX_SHARES:,} distinct ballots or choices "
+            "times components. Fit fewer components, or a sample of the ballots."
+        )
+
+
+def free_parameters(point: Point) -> int:
+    """k − 1 weights, and m − 1 worths in each component."""
+    return point.worths.size - 1
+
+
+def _tidy(point: Point) -> Point:
+    largest_first = np.argsort(-point.weights, kind="stable")
+    worths = [_rounded(row) for row in point.worths[largest_first]]
+    return Point(_rounded(point.weights[largest_first]), np.array(worths))
+
+
+def _rounded(values: Floats) -> Floats:
+    order = np.argsort(-values)
+    gaps = np.minimum(-np.diff(np.log(values[order]), prepend=0), log(_WIDEST_GAP))
+    closer = np.exp(-gaps.cumsum())[np.argsort(order)]
+    return np.array([float(f"{value:.{_DIGITS}g}") for value in closer / closer.sum()])
+
+
+def _differ(first: Point, second: Point) -> bool:
+    """Whether some component of the first has no twin in the second."""
+    ours, theirs = np.column_stack(first), np.column_stack(second)
+    return any(np.abs(theirs - row).max(axis=1).min() > _SAME_NUMBER for row in ours)

@@ -1,0 +1,145 @@
+"""A table of ballots before it is understood: each distinct cell once, and a matrix of codes."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from plident.errors import InputError
+from plident.model.ballots import Flags, Floats, Integers
+from plident.model.numbers import quoted
+
+MAX_CELLS = 200_000_000
+TIE = "\x1f"  # joins the names of a tie that was given as a nested list
+
+_BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "."})
+_NUMBER = re.compile(r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?:st|nd|rd|th|\.)?", re.A | re.I)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Rows of cells under an optional header. Short rows are filled with blanks."""
+
+    where: str  # such as "votes.csv, line"
+    labels: list[str]
+    codes: Integers  # into `labels`
+    lines: Integers
+    header: tuple[str, ...] | None = None
+
+    @classmethod
+    def of_rows(cls, where: str, rows: Iterable[tuple[int, Sequence[str]]]) -> "Grid":
+        """From line numbers and cells."""
+        known: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        cells, lines, widths = array("i"), array("q"), array("i")
+        for line, row in rows:
+            cells.extend(map(known.__getitem__, row))
+            lines.append(line)
+            widths.append(len(row))
+        width = max(widths, default=0)
+        if width == 0:
+            raise InputError("There are no ballots. Give at least one row that is filled.")
+        check_cells(len(lines), width)
+        codes = np.zeros((len(lines), width), np.int32)
+        codes[np.arange(width) < np.array(widths)[:, None]] = cells
+        return cls(where, list(known), codes, np.array(lines))
+
+    @classmethod
+    def of_data(cls, data: Any) -> "Grid":
+        """From a DataFrame, an array, or rows that are lists or mappings."""
+        if hasattr(data, "columns") and hasattr(data, "to_numpy"):
+            return replace(cls.of_data(data.to_numpy()), header=tuple(map(_text, data.columns)))
+        if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "iuf":
+            check_cells(*data.shape)
+            values = np.unique(data)
+            codes = np.searchsorted(values, data).astype(np.int32)
+            return cls("Row", [_text(v) for v in values.tolist()], codes, np.arange(len(data)) + 1)
+        if isinstance(data, str | bytes | Mapping) or not isinstance(data, Iterable):
+            raise InputError(f"{quoted(data)} is not a table. Give rows, or use read_ballots.")
+        rows = list(data)
+        if rows and all(isinstance(row, Mapping) for row in rows):
+            keys = list(dict.fromkeys(key for row in rows for key in row))
+            grid = cls.of_data([[row.get(key) for key in keys] for row in rows])
+            return replace(grid, header=tuple(map(_text, keys)))
+        return cls.of_rows("Row", ((i, _cells(i, row)) for i, row in enumerate(rows, 1)))
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    def columns(self, indices: Sequence[int]) -> "Grid":
+        """Only these columns."""
+        header = None if self.header is None else tuple(self.header[j] for j in indices)
+        return replace(self, codes=self.codes[:, list(indices)], header=header)
+
+    def used(self) -> dict[int, str]:
+        """The labels that occur and are not blank, by code."""
+        occurs = np.zeros(len(self.labels), bool)
+        occurs[self.codes] = True
+        labels = ((int(code), self.labels[code]) for code in np.flatnonzero(occurs))
+        return {code: label for code, label in labels if not is_blank(label)}
+
+    def read(self, parse: Callable[[str], float], dtype: type = np.float64) -> Floats:
+        """`parse` of each cell, and 0 for a blank. Its error gains the place of the first cell."""
+        values = np.zeros(len(self.labels), dtype)
+        problems = {}
+        for code, label in self.used().items():
+            try:
+                values[code] = parse(label)
+            except InputError as error:
+                problems[code] = str(error)
+        if problems:
+            self.refuse(np.isin(self.codes, list(problems)), lambda code: problems[code])
+        return np.asarray(values[self.codes])
+
+    def refuse(self, cells: Flags, problem: Callable[[int], str]) -> None:
+        """Raise an error about the code in the first of these cells, if there is one."""
+        if cells.any():
+            row, column = np.unravel_index(cells.argmax(), cells.shape)
+            raise self.error(int(row), problem(int(self.codes[row, column])))
+
+    def error(self, row: int, problem: str) -> InputError:
+        return InputError(f"{self.where} {self.lines[row]}: {problem}")
+
+
+def is_blank(label: str) -> bool:
+    return label.casefold() in _BLANKS
+
+
+def number(label: str) -> float | None:
+    """The value of a cell such as 2, 2.0, 2,5 or 2nd."""
+    match = _NUMBER.fullmatch(label)
+    return float(match[1].replace(",", ".")) if match else None
+
+
+def check_cells(rows: int, width: int) -> None:
+    """Refuse a table that is empty or too large to hold."""
+    if rows * width == 0:
+        raise InputError("There are no ballots. Give at least one row that is filled.")
+    if rows * width > MAX_CELLS:
+        raise InputError(
+            f"{rows:,} rows of up to {width:,} cells is past the limit of {MAX_CELLS:,} cells. "
+            "Merge equal rows under a count column, or take a sample."
+        )
+
+
+def _cells(line: int, row: object) -> list[str]:
+    if isinstance(row, str):
+        return [row.strip()]
+    if isinstance(row, Set | Mapping) or not isinstance(row, Iterable):
+        raise InputError(f"Row {line}: {quoted(row)} is not a ballot. Give each as a list.")
+    return [_text(cell) for cell in row]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, list | tuple | Set):
+        return TIE.join(sorted(map(_text, cell)))
+    if isinstance(cell, float | np.floating):
+        return str(cell).removesuffix(".0")
+    return "" if cell is None else str(cell)

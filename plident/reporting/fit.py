@@ -1,0 +1,185 @@
+"""A fit in the terminal, as JSON and as a section of the LaTeX report."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from plident.certificate.format import Verdict
+from plident.fitting.fit import Fit
+from plident.fitting.observed import Judgement
+from plident.fitting.precision import Precision
+from plident.reporting.precision import (
+    TableText,
+    estimate_tables,
+    precision_sentences,
+    show_estimates,
+)
+from plident.reporting.text import counted, say, show_table
+from plident.reporting.verdict import show_verdict
+
+FORMAT = 1
+_REPORT_COLUMNS = 3
+_PARTIAL = {
+    "top": "What a ballot leaves out counts as worse than what it lists (--partial top).",
+    "subset": "Each ballot ranks a subset: what it leaves out was not on offer (--partial subset).",
+}
+
+
+class Summary(NamedTuple):
+    """All that `plident fit` found."""
+
+    fits: Sequence[Fit]  # one for each number of components
+    best: Fit
+    precision: Precision | None  # of the best
+    judgement: Judgement
+
+    @property
+    def warnings(self) -> list[str]:
+        """Those of the chosen fit, and any reason to doubt the choice."""
+        warnings = list(self.best.warnings)
+        unfinished = [fit.k for fit in self.fits if not fit.converged and fit is not self.best]
+        warnings += [
+            f"The fit with {counted(k, 'component')} did not converge." for k in unfinished
+        ]
+        if len(self.fits) > 1 and self.best is self.fits[-1]:
+            warnings.append("BIC is lowest at the largest k that was tried. Try larger ones.")
+        return warnings
+
+
+def show_fit(summary: Summary) -> None:
+    """Print the ballots, the fit, its precision and the verdict."""
+    fit = summary.best
+    say(*ballot_sentences(fit), lead="Ballots.")
+    if len(summary.fits) > 1:
+        show_table(*_comparison(summary), labels=0)
+    say(*_fit_sentences(summary), lead="Fit.")
+    show_estimates(fit.point, fit.data.ballots.alternatives, summary.precision)
+    if summary.precision is not None:
+        say(*precision_sentences(summary.precision), lead="Precision.")
+    say()
+    certificate, observed = summary.judgement
+    if observed == "rankings" or certificate.verdict is Verdict.NOT_IDENTIFIABLE:
+        show_verdict(certificate)
+        for note in certificate.notes[len(fit.mixture.notes) :]:
+            say(note)
+    else:  # the usual words would speak of rankings that nobody observed
+        say(*certificate.notes, lead=f"{certificate.verdict.capitalize()}.")
+
+
+def fit_document(summary: Summary) -> dict[str, Any]:
+    """A parameter file that also describes the fit."""
+    fit, (certificate, observed) = summary.best, summary.judgement
+    ballots, settings, moments = fit.data.ballots, fit.settings, fit.search.moments
+    return {
+        "format": FORMAT,
+        "alternatives": list(ballots.alternatives),
+        "weights": fit.point.weights.tolist(),
+        "components": fit.point.worths.tolist(),
+        "log_likelihood": fit.log_likelihood,
+        "n": ballots.n,
+        "verdict": certificate.verdict.value,
+        "top": certificate.top,
+        "observed": observed,
+        "partial": ballots.partial,
+        "unobserved": list(fit.data.unobserved),
+        "method": settings.method,
+        "moments": moments and len(moments.events),
+        "two_step": settings.two_step,
+        "prior": settings.prior,
+        "seed": settings.seed,
+        "starts": len(fit.search.runs),
+        "starts_at_best": fit.reached,
+        "iterations": fit.search.runs[0].iterations,
+        "converged": fit.converged,
+        "bic": fit.bic,
+        "aic": fit.aic,
+        "models": [_model(other) for other in summary.fits],
+        "precision": summary.precision and summary.precision.as_json(),
+        "notes": [*ballot_sentences(fit), *_prior_sentences(fit), *certificate.notes],
+        "warnings": summary.warnings,
+    }
+
+
+def fit_section(summary: Summary) -> str:
+    """The LaTeX that follows the verdict's proof."""
+    from plident.reporting.latex import render
+
+    fit = summary.best
+    names = fit.data.ballots.alternatives
+    return render(
+        "fit.tex.j2",
+        ballots=ballot_sentences(fit),
+        fit=_fit_sentences(summary),
+        method=fit.settings.method,
+        comparison=_comparison(summary) if len(summary.fits) > 1 else None,
+        tables=list(estimate_tables(fit.point, names, summary.precision, _REPORT_COLUMNS)),
+        precision=precision_sentences(summary.precision) if summary.precision else [],
+        warnings=summary.warnings,
+    )
+
+
+def ballot_sentences(fit: Fit) -> list[str]:
+    """What was read, and how."""
+    ballots = fit.data.ballots
+    size = f"{counted(ballots.n, 'ballot')} ({len(ballots.counts):,} distinct)"
+    sentences = [f"{size} over {ballots.m:,} alternatives.", *ballots.notes]
+    if not ballots.is_complete.all():
+        sentences.append(_PARTIAL[ballots.partial])
+    if tied := int(ballots.counts[ballots.tied.any(axis=1)].sum()):
+        sentences.append(f"Ties, on {counted(tied, 'ballot')}, count as any of their orders.")
+    return sentences
+
+
+def _fit_sentences(summary: Summary) -> list[str]:
+    fit = summary.best
+    chosen = ", chosen by BIC," if len(summary.fits) > 1 else ""
+    ending = "converged" if fit.converged else "stopped without converging"
+    starts, iterations = len(fit.search.runs), fit.search.runs[0].iterations
+    return [
+        f"{counted(fit.k, 'component')}{chosen} by {_method(fit)}.",
+        f"Log-likelihood {fit.log_likelihood:.3f}, BIC {fit.bic:.2f}.",
+        f"It {ending} after {counted(iterations, 'iteration')}.",
+        *([f"{fit.reached} of {starts} starts did as well."] if starts > 1 else []),
+        *_prior_sentences(fit),
+    ]
+
+
+def _method(fit: Fit) -> str:
+    settings, moments = fit.settings, fit.search.moments
+    if moments is not None:
+        return f"{'two-step ' * settings.two_step}GMM on {len(moments.events):,} moments"
+    if settings.accelerate:
+        return "accelerated EMM"
+    return f"plain EMM-{settings.max_iter}-{settings.mm_steps}"
+
+
+def _prior_sentences(fit: Fit) -> list[str]:
+    if not fit.settings.prior:
+        return []
+    return [
+        f"A Gamma prior of shape {1 + fit.settings.prior:g} on each worth was used. "
+        "The log-likelihood and the standard errors leave it out."
+    ]
+
+
+def _model(fit: Fit) -> dict[str, Any]:
+    return {
+        "k": fit.k,
+        "log_likelihood": fit.log_likelihood,
+        "bic": fit.bic,
+        "aic": fit.aic,
+        "converged": fit.converged,
+    }
+
+
+def _comparison(summary: Summary) -> TableText:
+    rows = [
+        [
+            str(fit.k),
+            f"{fit.log_likelihood:.3f}",
+            f"{fit.bic:.2f}",
+            f"{fit.bic - summary.best.bic:.2f}" if fit is not summary.best else "lowest",
+            f"{fit.reached} of {len(fit.search.runs)}",
+        ]
+        for fit in summary.fits
+    ]
+    return ["k", "log-likelihood", "BIC", "above the lowest", "starts at the best"], rows
