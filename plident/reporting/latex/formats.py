@@ -20,18 +20,25 @@ Item = TypeVar("Item")
 Number = int | Fraction | str  # a string is an integer, a decimal or a fraction
 
 
+def as_fraction(value: Number | float) -> Fraction:
+    """The value. Python itself refuses to read an integer of over 4,300 digits."""
+    if isinstance(value, str) and value.removeprefix("-").isdecimal():
+        return Fraction(int(fmpz(value)))
+    return Fraction(value)
+
+
 def decimal(value: Number | float, digits: int = 6) -> TeX:
     """The value to some significant digits, for math mode."""
-    rounded = _rounded(Fraction(value), digits)
+    rounded = _rounded(as_fraction(value), digits)
     if rounded == 0 or -5 <= rounded.adjusted() < digits:
         return TeX(f"{rounded:f}")
     mantissa, exponent = f"{rounded:e}".split("e")
     return TeX(rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}")
 
 
-def number(value: Number, width: int = 16) -> TeX:
+def number(value: Number, width: int = 16, significant: int = 6) -> TeX:
     """The exact value if it has few digits, and else a rounded one behind ≈, for math mode."""
-    exact = Fraction(value)
+    exact = as_fraction(value)
     if max(abs(exact.numerator), exact.denominator) < 10**width:
         if exact.denominator == 1:
             return TeX(exact)
@@ -39,12 +46,12 @@ def number(value: Number, width: int = 16) -> TeX:
             return decimal(exact)
         if len(str(exact)) <= width:
             return TeX(exact)
-    return TeX(rf"{{\approx}}{decimal(exact)}")
+    return TeX(rf"{{\approx}}{decimal(exact, significant)}")
 
 
 def digits(value: Number, limit: int = 240) -> TeX:
     """An exact integer or fraction that may break across lines, for inline math mode."""
-    exact = Fraction(value)
+    exact = as_fraction(value)
     parts = [exact.numerator] if exact.denominator == 1 else exact.as_integer_ratio()
     return TeX(r"/\cut{}".join(_integer(str(fmpz(part)), limit) for part in parts))
 
@@ -71,24 +78,25 @@ def subset(indices: Iterable[int]) -> TeX:
     return TeX(r"\{" + listed((index + 1 for index in indices), r",\allowbreak ", 14) + r"\}")
 
 
-def ranking(indices: Iterable[int]) -> TeX:
-    """An order of alternatives, best first."""
-    return listed((index + 1 for index in indices), r"{\succ}\allowbreak ", 8)
+def ranking(indices: Iterable[int], names: Sequence[object] = ()) -> TeX:
+    """An order of alternatives, best first, by their numbers or by some short names."""
+    return listed((names[i] if names else i + 1 for i in indices), r"{\succ}\allowbreak ", 8)
 
 
-def matrix(rows: Sequence[Sequence[Number]], columns: int = MATRIX_COLUMNS) -> TeX:
-    """A matrix of numbers or TeX, with dots for the middle of a big one."""
+def matrix(rows: Sequence[Sequence[Number | None]]) -> TeX:
+    """A matrix of numbers or TeX, with dots for None and for the middle of a big one."""
 
     def entry(value: Number | None) -> str:
         if value is None:
             return r"\cdots"
-        return value if isinstance(value, TeX) else number(value, 20)
+        return value if isinstance(value, TeX) else number(value, 12, 4)
 
-    width = min(len(rows[0]), columns)
-    lines = [
-        " & ".join([r"\vdots"] * width if row is None else map(entry, elided(row, columns)))
-        for row in elided(rows, MATRIX_ROWS)
-    ]
+    def line(row: Sequence[Number | None] | None) -> str:
+        if row is None or row[0] is None:
+            return " & ".join([r"\vdots"] * min(len(rows[0]), MATRIX_COLUMNS))
+        return " & ".join(map(entry, elided(row, MATRIX_COLUMNS)))
+
+    lines = map(line, elided(rows, MATRIX_ROWS))
     return TeX("\\begin{pmatrix}\n" + " \\\\\n".join(lines) + "\n\\end{pmatrix}")
 
 

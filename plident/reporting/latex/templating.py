@@ -1,7 +1,6 @@
 """Fills the LaTeX templates, which write values as << x >> and statements as <% ... %>."""
 
 from functools import cache
-from math import factorial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -42,7 +41,7 @@ def _environment() -> Environment:
         decimal=formats.decimal,
         digits=formats.digits,
         elided=formats.elided,
-        factorial=factorial,
+        from_one=lambda index: index + 1,
         listed=formats.listed,
         matrix=formats.matrix,
         name=formats.name,
