@@ -1,0 +1,40 @@
+"""The certificate of a cell of the map: a claim about m alternatives and a range of k."""
+
+from enum import StrEnum
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from plident.certificate.limits import MAX_ALTERNATIVES
+from plident.certificate.proofs import GenericProof, Record
+
+Count = Annotated[int, Meta(ge=1, le=10**18)]
+
+
+class Status(StrEnum):
+    """What is known about the mixtures of k components, on full rankings of m alternatives."""
+
+    ALWAYS = "always_identifiable"
+    GENERIC = "generically_identifiable"
+    OPEN_SET = "open_set_has_rivals"
+    ALMOST_EVERY = "almost_every_has_rivals"
+    OPEN = "open"  # nothing is claimed, so there is no certificate
+
+
+class CellCertificate(Record, frozen=True):
+    """The status holds for each k from `k_from` to `k_to`. A `k_to` of None means no end."""
+
+    format: Literal[1]
+    kind: Literal["cell"]
+    m: Annotated[int, Meta(ge=2, le=MAX_ALTERNATIVES)]
+    k_from: Count
+    k_to: Count | None
+    status: Status
+    proof: GenericProof
+
+
+def k_range(k_from: int, k_to: int | None) -> str:
+    """Such as "k = 2", "3 ≤ k ≤ 5" or "k ≥ 7"."""
+    if k_to is None:
+        return f"k ≥ {k_from}"
+    return f"k = {k_to}" if k_from == k_to else f"{k_from} ≤ k ≤ {k_to}"

@@ -1,0 +1,42 @@
+"""Re-prove a cell of the map.
+
+One proof covers a range of k. Add any component, with any weight, to a mixture and to its
+rival, and they are rivals still. So if the mixtures with a rival fill a set of positive measure,
+or almost everything, at some k, they do at every larger k. Identifiability is therefore proved
+at the top of its range, and its failure at the bottom.
+"""
+
+from plident.certificate.cell import CellCertificate, Status, k_range
+from plident.certificate.parsing import convert, require
+from plident.certificate.proofs import Excess, KruskalBound, OpenSet, Tangency, Theorem
+from plident.checker.generic import check_generic
+
+_PROOFS: dict[Status, tuple[type, ...]] = {
+    Status.ALWAYS: (Theorem,),
+    Status.GENERIC: (Theorem, KruskalBound, Tangency),
+    Status.OPEN_SET: (OpenSet,),
+    Status.ALMOST_EVERY: (Excess,),
+}
+_CLAIMS = {
+    Status.ALWAYS: "every mixture is identifiable",
+    Status.GENERIC: "almost every mixture is identifiable",
+    Status.OPEN_SET: "an open set of mixtures has rivals",
+    Status.ALMOST_EVERY: "almost every mixture has rivals",
+}
+
+
+def check_cell(document: object) -> str:
+    """What the document proves. Raises FalseCertificate or MalformedCertificate."""
+    cell = convert(document, CellCertificate)
+    require(cell.k_to is None or cell.k_from <= cell.k_to, "The range of k is empty")
+    fits = isinstance(cell.proof, _PROOFS.get(cell.status, ()))
+    require(fits, f"The proof is not of a kind that shows '{cell.status}'")
+    k = cell.k_from
+    if cell.status in (Status.ALWAYS, Status.GENERIC):
+        require(cell.k_to is not None, "No proof of identifiability covers every k")
+        k = cell.k_to or k
+    check_generic(cell.proof, cell.m, k, None)
+    return (
+        f"On full rankings of m = {cell.m} alternatives, with {k_range(cell.k_from, cell.k_to)}, "
+        f"{_CLAIMS[cell.status]}."
+    )

@@ -1,0 +1,91 @@
+"""`plident explore map`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+import msgspec
+
+from plident.cli.common import emit_json, json_option, report_option, warn
+from plident.cli.explore_runs import Run, journal_option, scheduler_option, workers_option
+from plident.errors import InputError
+from plident.exploration import atlas
+from plident.files import ensure_writable, write_atomically
+from plident.reporting.map import map_document, map_report, show_map
+
+
+@click.command("map")
+@click.option(
+    "--max-m",
+    type=click.IntRange(2, atlas.MAX_M),
+    default=6,
+    show_default=True,
+    help="The most alternatives. From 7 on, each takes about a minute.",
+)
+@json_option
+@click.option("--certificates", metavar="FOLDER", help="Write each cell's certificate here.")
+@report_option
+@click.option("--plot", metavar="F.png|F.pdf|F.svg", help="Draw the map.")
+@journal_option
+@workers_option
+@scheduler_option
+def command(
+    max_m: int,
+    as_json: bool,
+    certificates: str | None,
+    report: str | None,
+    plot: str | None,
+    journal: str | None,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
+    """Say what is proved for each number m of alternatives and k of components."""
+    run = Run("map", journal, workers, scheduler)
+    _check_outputs(run.path, certificates, report, plot)
+    with run.results(atlas.settle, atlas.plan(max_m), atlas.Cell) as cells:
+        if certificates:
+            _write_certificates(Path(certificates), cells)
+        if report:
+            _write_report(report, cells)
+        if plot:
+            from plident.reporting.map_plot import map_plot  # matplotlib is slow to import
+
+            write_atomically(plot, map_plot(cells, Path(plot).suffix[1:].lower()))
+        if as_json:
+            emit_json(map_document(cells))
+        else:
+            show_map(cells)
+
+
+def _check_outputs(journal: Path, folder: str | None, report: str | None, plot: str | None) -> None:
+    """Refuse what could not be written, before the long work."""
+    if plot:
+        from plident.reporting.fit_plot import check_plot_path
+
+        check_plot_path(plot)
+    if report:
+        from plident.reporting.latex import check_report_path
+
+        check_report_path(report)
+    ensure_writable([journal, report, plot])
+    if folder:
+        try:
+            Path(folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            message = f"Cannot make the folder {folder}: {error.strerror}. Choose another name."
+            raise InputError(message) from None
+
+
+def _write_certificates(folder: Path, cells: Sequence[atlas.Cell]) -> None:
+    for cell in cells:
+        if cell.certificate is not None:
+            end = "" if cell.k_to == cell.k_from else f"-{cell.k_to or 'up'}"
+            path = folder / f"m{cell.m}-k{cell.k_from}{end}.json"
+            write_atomically(path, msgspec.json.encode(cell.certificate) + b"\n")
+
+
+def _write_report(path: str, cells: Sequence[atlas.Cell]) -> None:
+    from plident.reporting.latex import write_report
+
+    for warning in write_report(path, map_report(cells)):
+        warn(warning)

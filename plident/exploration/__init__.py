@@ -1,0 +1,1 @@
+"""Tools for the open questions: exact ranks, the (m, k) map and the hunt for counterexamples."""
