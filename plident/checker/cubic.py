@@ -55,7 +55,8 @@ def check_cubic(evidence: Cubic, claim: Claim) -> None:
             if factor.degree() == 1:
                 directions.append((-factor[0], factor[1]))
             else:
-                fates += [_irrational_fate(point, root) for root, _ in factor.complex_roots()]
+                roots: Any = factor.complex_roots()  # pairs, although flint's stub says balls
+                fates += [_irrational_fate(point, root) for root, _ in roots]
     fates += [_rational_fate(point, s, t, s * given[1] == t * given[0]) for s, t in directions]
     require(sorted(fates) == sorted(evidence.candidates), "The roots' fates are misstated")
     require(evidence.rival or "open" not in fates, "A root of the cubic is not ruled out")

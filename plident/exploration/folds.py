@@ -62,7 +62,7 @@ def _fold(model: Descent, start: Array, rng: np.random.Generator) -> tuple[Array
     """A point where the determinant changes sign, and the Jacobian's kernel there."""
 
     def sign(logs: Array) -> float:
-        return float(np.linalg.slogdet(model._linearise(logs)[1]).sign)
+        return float(np.linalg.slogdet(model.linearise(logs)[1]).sign)
 
     near, first_sign = start, sign(start)
     for _ in range(_WALK):
@@ -75,7 +75,7 @@ def _fold(model: Descent, start: Array, rng: np.random.Generator) -> tuple[Array
     for _ in range(_HALVINGS):
         middle = (near + far) / 2
         near, far = (middle, far) if sign(middle) == first_sign else (near, middle)
-    return near, np.linalg.svd(model._linearise(near)[1])[2][-1].reshape(near.shape)
+    return near, np.linalg.svd(model.linearise(near)[1])[2][-1].reshape(near.shape)
 
 
 def _either_side(fold: Array, kernel: Array) -> tuple[Mixture, Array] | None:
@@ -85,7 +85,7 @@ def _either_side(fold: Array, kernel: Array) -> tuple[Mixture, Array] | None:
     scale = np.log(np.exp(ahead).sum())  # the witness's weights sum to 1
     rival = fold - _STEP * kernel - scale
     for _ in range(_NEWTON_STEPS):
-        residual, jacobian = model._linearise(rival)
+        residual, jacobian = model.linearise(rival)
         step = np.linalg.solve(jacobian, residual).reshape(rival.shape)
         if np.abs(step).max() > 1:
             return None

@@ -75,7 +75,8 @@ def _outcomes(p: Sequence[fmpq], polynomial: fmpq_poly, given: list[fmpq]) -> It
             yield "given", None
         else:
             yield _secant(p, v)
-    for ball, _ in polynomial.numer().complex_roots():
+    irrational: Any = polynomial.complex_roots()  # pairs, although flint's stub says balls
+    for ball, _ in irrational:
         yield _secant(p, _direction(ball.real, 1)) if ball.imag.is_zero() else ("complex", None)
 
 

@@ -40,7 +40,7 @@ class Descent:
         """Rows of weight × worth that give the distribution, or None if the descent stalls."""
         with np.errstate(all="ignore"):  # a wild step gives NaN, and is not taken
             logs, damping = np.log(start), 1e-2
-            residual, jacobian = self._linearise(logs)
+            residual, jacobian = self.linearise(logs)
             for _ in range(_ITERATIONS):
                 self.tick()
                 if np.abs(residual).max() < _HIT:
@@ -49,7 +49,7 @@ class Descent:
                     step = self._step(logs, residual, jacobian, damping)
                 except np.linalg.LinAlgError:
                     return None
-                trial = self._linearise(logs - step)
+                trial = self.linearise(logs - step)
                 if trial[0] @ trial[0] < residual @ residual:
                     logs, (residual, jacobian), damping = logs - step, trial, damping / 5
                 else:
@@ -72,7 +72,8 @@ class Descent:
         sums = self.left @ np.exp(logs).T
         return np.exp(self.listed @ logs.T - np.log(sums).sum(axis=1)), sums
 
-    def _linearise(self, logs: Array) -> tuple[Array, Array]:
+    def linearise(self, logs: Array) -> tuple[Array, Array]:
+        """The errors in the log-probabilities, and their Jacobian."""
         shares, sums = self._shares(logs)
         totals = shares.sum(axis=1)
         exposure = (1 / sums).transpose(0, 2, 1) @ self.left

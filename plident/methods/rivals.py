@@ -54,7 +54,8 @@ def sharpened(
     """Proposals of rising precision. The fixed entries of the guess must be short decimals."""
     free = [index for index in range(len(guess)) if index not in fixed]
     x = list(guess)
-    for digits in _RADII:
+    is_square = len(free) == len(ties.words) and len(x) == len(ties.components) * len(ties.groups)
+    for digits in _RADII if is_square else _RADII[:2]:
         if len(x) ** 3 * digits > limits.MAX_ENCLOSURE_WORK:
             return
         with ctx.workprec(8 * digits + 256):
@@ -68,7 +69,7 @@ def sharpened(
         rows = _rows(case.mixture, ties, x)
         if rival := _rational(case, ties, rows, 10 ** (digits * 3 // 4)):
             yield exact_rival(case, rival)
-        if len(free) == len(ties.words) and len(x) == len(ties.components) * len(ties.groups):
+        if is_square:
             centre = tuple(rounded(entry, digits + 25) for entry in x)
             yield _enclosed(case, rows, Enclosure(ties, centre, tuple(fixed), digits))
 

@@ -16,6 +16,8 @@ from plident.model.mixture import Mixture, normalised
 from plident.model.words import split
 
 MAX_UNKNOWNS = 300
+_ENOUGH_HITS = 5  # with this many that cannot be proved, more would add nothing
+_SAME_HIT = 1e-4
 _APART = 1e-6  # in a weight or a worth, for a refined hit to count as another mixture
 
 Rows = Sequence[Sequence[float]]
@@ -32,13 +34,17 @@ def search(case: Case) -> Iterator[Finding]:
         if hint.m == case.mixture.m and hint.k <= case.mixture.k:
             # A hint from a fit may be too rough for Newton's method alone.
             yield from _examine(case, descent.run(_masses(hint)) or _masses(hint))
+    hits: list[Rows] = []
     for _ in case.budget.limit(range(_starts(case))):
         hit = descent.run(descent.random_start())
         case.unproved = replace(case.unproved, starts=case.unproved.starts + 1)
-        if hit and _distance(hit, _masses(case.mixture)) < 100 * _APART:
+        if hit and _distance(hit, _masses(case.mixture)) < _SAME_HIT:
             case.unproved = replace(case.unproved, returned=case.unproved.returned + 1)
-        elif hit:
+        elif hit and all(_distance(hit, other) >= _SAME_HIT for other in hits):
+            hits.append(hit)
             yield from _examine(case, hit)
+        if len(hits) >= _ENOUGH_HITS and case.unproved.numerical_rival:
+            return
 
 
 def _starts(case: Case) -> int:

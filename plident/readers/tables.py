@@ -17,7 +17,8 @@ _SEPARATORS = ("\t", ";", "::", ",", "|")
 _DECLARED = re.compile(r'\A"?sep=(.)"?[^\n]*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
-_SPACED_DECIMAL_COMMAS = re.compile(r"\d,\d+%? +[-<]?\d+,\d")
+_SHARE = re.compile(r"0,\d+")
+_SPACED_COMMAS = re.compile(r"\d,\d+%? +[-<]?\d+,\d")
 _DECIMAL_COMMA = re.compile(r"(<?\s*[-+−]?\d*),(\d+(?:[eE][-+]?\d+)?\s*%?)")
 
 
@@ -88,7 +89,8 @@ def _guess_separator(text: str) -> str:
     sample = [_QUOTED.sub("", line).strip(" ") for line in islice(filled, 200)]
     lines = [line for line in sample if not line.startswith("#")] or sample
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
-    if any(_SPACED_DECIMAL_COMMAS.search(line) for line in lines):
+    is_one_column = len(lines) > 1 and all(_SHARE.fullmatch(line) for line in lines[1:])
+    if (is_one_column and counts[","] < len(lines)) or any(map(_SPACED_COMMAS.search, lines)):
         counts[","] = 0
     spaced = sum(len(line.split()) > 1 for line in lines)
     most = max(counts.values())

@@ -10,7 +10,7 @@ from plident.model.words import tie_groups
 from plident.reporting.mixtures import Profile, decimal, listed, profiles, show_columns
 from plident.reporting.text import counted, say
 
-MAX_PAIRS = 4
+MAX_PAIRS = 3
 
 _EXTENT = {
     "isolated": "The rival is isolated: no other lies near it.",
@@ -35,8 +35,8 @@ def show_rival(certificate: Certificate) -> None:
     say(_EXTENT[proof.extent], exactness)
     if ties := _ties(certificate):
         say(
-            f"The rival rests on exact ties ({ties}). If they come from rounding, give more digits:",
-            "the verdict may change.",
+            f"The rival rests on exact ties ({ties}).",
+            "If they come from rounding, give more digits: the verdict may change.",
         )
     say(_remedy(certificate))
 

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+_PIPE_WIDTH = 200  # so that a number in a file is never folded
 _BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 
 
@@ -43,7 +44,10 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: 
         table.add_column(printable(title), justify="left" if is_label else "right", overflow="fold")
     for row in rows:
         table.add_row(*map(printable, row))
-    console().print(table)
+    output = console()
+    if not output.is_terminal:
+        output.width = _PIPE_WIDTH
+    output.print(table)
 
 
 def counted(count: int, noun: str) -> str:

@@ -15,8 +15,8 @@ _BY = {
 }
 
 
-def show_verdict(certificate: Certificate) -> None:
-    """Print the answer, with a table of the mixture."""
+def show_verdict(certificate: Certificate, *, table: bool = True) -> None:
+    """Print the answer. A rival always gets its table, and a mixture alone if `table` is set."""
     for note in certificate.notes:
         if note.startswith(SMALLER):
             say(note)
@@ -24,11 +24,13 @@ def show_verdict(certificate: Certificate) -> None:
         case Verdict.IDENTIFIABLE:
             say(_uniqueness(certificate), lead="Identifiable.")
             say(_why_unique(certificate))
-            show_mixture(certificate.mixture)
         case Verdict.NOT_IDENTIFIABLE:
             show_rival(certificate)
         case Verdict.UNDECIDED:
             _show_undecided(certificate)
+    compared = certificate.rival or getattr(certificate.evidence, "numerical_rival", None)
+    if table and not compared:
+        show_mixture(certificate.mixture)
     say(f"Assumes {_ballots(certificate)} and positive worths, and takes the numbers as exact.")
 
 
@@ -94,13 +96,11 @@ def _show_undecided(certificate: Certificate) -> None:
         )
         mixture = certificate.mixture
         show_comparison(mixture.alternatives, profiles(mixture), profiles(evidence.numerical_rival))
-        return
-    if evidence.starts:
+    elif evidence.starts:
         say(
             f"Evidence, not proof: a search from {counted(evidence.starts, 'start')} found no",
             f"rival, and {evidence.returned} of them ended at this mixture.",
         )
-    show_mixture(certificate.mixture)
 
 
 def _proved(certificate: Certificate) -> list[str]:

@@ -41,18 +41,23 @@ def read_mixture(path: PathLike, weights: PathLike | None = None, *, log: bool =
 
 
 def read_parameters(
-    path: PathLike, weights: PathLike | None = None, *, log: bool = False
+    path: PathLike,
+    weights: PathLike | None = None,
+    *,
+    log: bool = False,
+    weights_needed: bool = True,
 ) -> Parameters:
+    """As `read_mixture`. Without `weights_needed`, components that have none get equal weights."""
     source = _source(path)
     separate = None if weights is None else _weights(_source(weights))
     cells = None if separate is None else separate.vector()
     if _is_json(source):
-        return _from_json(source, cells, log)
+        return _from_json(source, cells, log, weights_needed)
     sheet = printed_sheet(source) or _table(source)
     if sheet.weights is None and separate is not None:
         sheet = _matched(with_weights(sheet, separate.vector()), separate)
     elif sheet.weights is None:
-        sheet = with_own_weights(sheet)
+        sheet = with_own_weights(sheet, weights_needed)
     elif separate is not None:
         raise InputError(f"{source.name} has weights of its own. Give the weights only once.")
     return Parameters(mixture_of(sheet, log))
@@ -123,7 +128,9 @@ def _parse(source: Source) -> Any:
         raise InputError(f"{source.name} is nested too deeply. Give lists of numbers.") from None
 
 
-def _from_json(source: Source, weights: list[Cell] | None, log: bool) -> Parameters:
+def _from_json(
+    source: Source, weights: list[Cell] | None, log: bool, weights_needed: bool
+) -> Parameters:
     document = _parse(source)
     if not isinstance(document, dict):
         document = {"components": document}
@@ -136,5 +143,5 @@ def _from_json(source: Source, weights: list[Cell] | None, log: bool) -> Paramet
         )
     # A certificate holds its mixture under one key.
     keys = document["mixture"] if isinstance(document.get("mixture"), dict) else document
-    mixture = mixture_of(document_sheet(keys, source.name, weights), log)
+    mixture = mixture_of(document_sheet(keys, source.name, weights, weights_needed), log)
     return Parameters(mixture, top and int(top), str(document.get("observed", "rankings")))

@@ -27,7 +27,8 @@ def sheet_of(table: Table) -> Sheet:
     width = Counter(len(row.cells) for row in body).most_common(1)[0][0]
     if header is not None:
         # R leaves out the corner, so its header is one cell short.
-        is_short = len(header.cells) == width - 1 and not _is_value(body[0].cells[0])
+        labels = [row.cells[0] for row in body]
+        is_short = len(header.cells) == width - 1 and (_counts(labels) or not _is_value(labels[0]))
         header = Row(header.line, [""] * is_short + header.cells)
         width = len(header.cells)
     _check_widths(table, body, width, header)
@@ -35,19 +36,19 @@ def sheet_of(table: Table) -> Sheet:
     titles = None if header is None else header.cells
     columns = [[row.cells[j] if j < len(row.cells) else "" for row in body] for j in range(width)]
     filled = [j for j in range(width) if any(columns[j]) or (titles and titles[j])]
-    labels = list(takewhile(lambda j: _is_label_column(table, j, columns, titles), filled[:-1]))
-    numbers = filled[len(labels) :]
+    margin = list(takewhile(lambda j: _is_label_column(table, j, columns, titles), filled[:-1]))
+    numbers = filled[len(margin) :]
     rows = [
         [Cell(columns[j][i], f"{table.name}, row {row.line}, column {j + 1}") for j in numbers]
         for i, row in enumerate(body)
     ]
-    row_labels = columns[labels[-1]] if labels else None
+    row_labels = columns[margin[-1]] if margin else None
     column_labels = None if titles is None else [titles[j] for j in numbers]
     if header is not None and column_labels is not None:
         places = [f"row {header.line}, column {j + 1}" for j in numbers]
         _check_names(table, column_labels, places)
     if row_labels is not None and len(set(row_labels)) > 1:
-        _check_names(table, row_labels, [f"row {r.line}, column {labels[-1] + 1}" for r in body])
+        _check_names(table, row_labels, [f"row {r.line}, column {margin[-1] + 1}" for r in body])
     return Sheet(table.name, _with_decimal_points(rows), row_labels, column_labels)
 
 
@@ -88,6 +89,8 @@ def _split(table: Table) -> tuple[Row | None, list[Row]]:
         return body[0], body[1:]
     for index in reversed(range(start)):
         cells = _without_hash(rows[index].cells)
+        if index and _is_header_over(rows[index - 1], rows[index], table):
+            continue
         if _fits_as_header(rows[index], cells, len(body[0].cells), table):
             strays = [row for row in rows[index + 1 : start] if not _is_comment(row)]
             return Row(rows[index].line, cells), strays + body
@@ -119,6 +122,16 @@ def _without_hash(cells: list[str]) -> list[str]:
 def _is_footnote(row: Row, table: Table) -> bool:
     is_text = table.separator == " " or sum(map(bool, row.cells)) == 1
     return _is_comment(row) or (is_text and bool(_FOOTNOTE.fullmatch(" ".join(row.cells).strip())))
+
+
+def _is_header_over(upper: Row, lower: Row, table: Table) -> bool:
+    """Whether the lower row is damaged data, which must be reported and not taken for a header."""
+    if len(upper.cells) != len(lower.cells) or len(upper.cells) < 2 or _is_comment(upper):
+        return False
+    if any(map(is_weight_label, lower.cells)) or not lower.cells[0]:
+        return False
+    is_full = table.separator != " " and all(upper.cells[1:])
+    return is_full or any(map(is_weight_label, upper.cells))
 
 
 def _fits_as_header(row: Row, cells: list[str], width: int, table: Table) -> bool:

@@ -39,7 +39,9 @@ def as_mixture(weights: Any, components: Any, alternatives: Any, log: bool) -> M
     return mixture_of(_named(sheet, alternatives, "the mixture"), log)
 
 
-def document_sheet(document: Mapping[Any, Any], name: str, weights: Any = None) -> Sheet:
+def document_sheet(
+    document: Mapping[Any, Any], name: str, weights: Any = None, weights_needed: bool = True
+) -> Sheet:
     """The sheet of a parameter file's keys, in any letter case."""
     found = {}
     for role, spellings in _KEYS.items():
@@ -50,6 +52,8 @@ def document_sheet(document: Mapping[Any, Any], name: str, weights: Any = None) 
     if weights is not None and found["weights"] is not None:
         raise InputError(f"{name} has weights of its own. Give the weights only once.")
     found["weights"] = found["weights"] if weights is None else weights
+    if found["weights"] is None and not weights_needed:
+        found["weights"] = [1] * len(_matrix(found["components"], name).rows)
     for role in ("weights", "components"):
         if found[role] is None:
             raise InputError(

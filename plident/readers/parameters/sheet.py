@@ -1,7 +1,7 @@
 """A rectangle of numbers with its labels, and how to tell which way round it is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -55,8 +55,8 @@ class Sheet:
         """The only row or column, as a file of weights has."""
         if len(self.rows) > 1 and len(self.rows[0]) > 1:
             raise InputError(
-                f"{self.name} has {len(self.rows)} rows of {len(self.rows[0])} numbers, and weights "
-                "are one row or column. Give the worths first and the weights second."
+                f"{self.name} has {len(self.rows)} rows of {len(self.rows[0])} numbers, and "
+                "weights are one row or column. Give the worths first and the weights second."
             )
         return [cell for row in self.rows for cell in row]
 
@@ -65,7 +65,7 @@ def is_weight_label(label: str) -> bool:
     return bool(_WEIGHT.fullmatch(label) or _SHARE.fullmatch(label))
 
 
-def with_own_weights(sheet: Sheet) -> Sheet:
+def with_own_weights(sheet: Sheet, needed: bool = True) -> Sheet:
     """The sheet with a component in each row, by its `weight` row or column."""
     sheet = _without_totals(sheet)
     for pattern in (_WEIGHT, _SHARE):
@@ -80,6 +80,9 @@ def with_own_weights(sheet: Sheet) -> Sheet:
     for side in (sheet, sheet.transposed()):
         if len(side.rows) == 1:
             return replace(side, weights=[Cell(1, sheet.name)])
+    if not needed:
+        side = _side(sheet, _has_component_labels, rows_sum_to_one) or sheet
+        return replace(side, weights=[Cell(1, sheet.name)] * len(side.rows))
     raise InputError(
         f"{sheet.name} has no weights, so it does not show which way its components run. Add a "
         "row or column labelled 'weight', or give the weights separately."
@@ -89,13 +92,14 @@ def with_own_weights(sheet: Sheet) -> Sheet:
 def with_weights(sheet: Sheet, weights: list[Cell]) -> Sheet:
     """The sheet with a component in each row, for weights that came separately."""
     sheet = _without_totals(sheet)
-    sides = [sheet, sheet.transposed()]
-    if any(_rows_named(side, _WEIGHT) for side in sides):
+    if _rows_named(sheet, _WEIGHT) or _rows_named(sheet.transposed(), _WEIGHT):
         raise InputError(f"{sheet.name} has weights of its own. Give the weights only once.")
     # Labels say most, then sums of 1, and then the number of weights.
-    for shows in (_has_component_labels, rows_sum_to_one, lambda s: len(s.rows) == len(weights)):
-        if len(chosen := [side for side in sides if shows(side)]) == 1:
-            return replace(chosen[0], weights=weights)
+    side = _side(
+        sheet, _has_component_labels, rows_sum_to_one, lambda s: len(s.rows) == len(weights)
+    )
+    if side is not None:
+        return replace(side, weights=weights)
     if len(sheet.rows) != len(weights):
         return replace(sheet, weights=weights)  # the mismatch is reported with the others
     raise InputError(
@@ -107,7 +111,15 @@ def with_weights(sheet: Sheet, weights: list[Cell]) -> Sheet:
 def rows_sum_to_one(sheet: Sheet) -> bool:
     """Whether every row sums to 1 or every row to 100, as nearly as rounding allows."""
     sums = [sum(cell.number().value for cell in row) for row in sheet.rows]
-    return any(all(abs(total / whole - 1) < 0.05 for total in sums) for whole in (1, 100))
+    return any(all(20 * abs(total - whole) < whole for total in sums) for whole in (1, 100))
+
+
+def _side(sheet: Sheet, *signs: Callable[[Sheet], bool]) -> Sheet | None:
+    """The sheet or its transpose, by the first sign that only one of the two shows."""
+    for shows in signs:
+        if len(chosen := [side for side in (sheet, sheet.transposed()) if shows(side)]) == 1:
+            return chosen[0]
+    return None
 
 
 def _rows_named(sheet: Sheet, pattern: re.Pattern[str]) -> list[int]:
