@@ -80,6 +80,7 @@ def _components(_context: click.Context, _option: click.Parameter, text: str) ->
     "--moments", type=click.Choice(["auto", "paper-20", "paper-16"]), help="GMM: which moments."
 )
 @click.option("--two-step", is_flag=True, help="GMM: weigh moments by their inverse covariance.")
+@click.option("--no-ridge", is_flag=True, help="GMM: no faint pull away from the boundary.")
 @seed_option
 @click.option(
     "--workers", "n_jobs", type=int, metavar="N", help="Processes for the starts. -1 is all cores."
@@ -115,11 +116,11 @@ def command(file: str, sizes: range, time_limit: float, as_json: bool, **options
     _write(summary, **outputs)
 
 
-def _settings(plain: bool, **options: Any) -> "Settings":
+def _settings(plain: bool, no_ridge: bool, **options: Any) -> "Settings":
     from plident.fitting.search import Settings
 
     given = {name: value for name, value in options.items() if value is not None}
-    return Settings(accelerate=not plain, **given)
+    return Settings(accelerate=not plain, ridge=not no_ridge, **given)
 
 
 def _check_outputs(outputs: dict[str, str | None], file: str) -> None:

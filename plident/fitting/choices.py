@@ -81,7 +81,7 @@ class Choices:
             sets.append(ties.sets[:, 2 ** np.arange(ties.items.shape[1]) - 1].ravel())
         rows, columns = np.concatenate(winners), np.concatenate(sets)
         won = csr_array((np.ones(len(rows)), (rows, columns)), shape=self._by_member.shape)
-        return np.asarray((won @ self.members).toarray() > 0) & ~np.eye(self.m, dtype=bool)
+        return np.asarray(((won @ self.members).toarray() > 0) & ~np.eye(self.m, dtype=bool))
 
     @cached_property
     def _by_event(self) -> csc_array:
@@ -124,7 +124,7 @@ class _Builder:
 
     def __init__(self, ballots: Ballots) -> None:
         self.ballots = ballots
-        self.sets: list[csr_array] = []
+        self.sets: list[csr_array[np.bool_]] = []
         self.set_count = self.member_count = 0
         self.found: defaultdict[int, list[_Found]] = defaultdict(list)
 
@@ -150,12 +150,12 @@ class _Builder:
         events = csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
         winner, offered = self._stacked(1) if 1 in self.found else np.empty((2, 0, 1), int)
         ties = tuple(Ties(*self._stacked(size)) for size in sizes if size > 1)
-        members = csr_array(vstack(self.sets), dtype=float)
+        members = vstack(self.sets, format="csr", dtype=np.float64)
         counts = self.ballots.counts.astype(float)
         return Choices(counts, events, winner.ravel(), offered.ravel(), ties, members)
 
     def _number(self, sets: Flags) -> Integers:
-        self.member_count += np.count_nonzero(sets)
+        self.member_count += int(np.count_nonzero(sets))
         if self.member_count > MAX_MEMBERS:
             raise _too_large(f"{MAX_MEMBERS:,} members of distinct choice sets")
         self.sets.append(csr_array(sets))

@@ -63,8 +63,9 @@ def _separation(victories: Flags, names: tuple[str, ...]) -> str | None:
     def named(group: Iterable[int]) -> list[str]:
         return [names[i] for i in sorted(group)]
 
-    graph = nx.DiGraph(np.argwhere(victories).tolist())
+    graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(names)))
+    graph.add_edges_from((winner, loser) for winner, loser in np.argwhere(victories).tolist())
     if nx.is_strongly_connected(graph):
         return None
     islands = sorted(nx.weakly_connected_components(graph), key=lambda g: (len(g), min(g)))
@@ -74,7 +75,7 @@ def _separation(victories: Flags, names: tuple[str, ...]) -> str | None:
             f"compares {listing(named(islands[0]))} with any of the others."
         )
     tiers = nx.condensation(graph)
-    members = {tier: group for tier, group in tiers.nodes(data="members")}
+    members: dict[int, set[int]] = nx.get_node_attributes(tiers, "members")
     ends = [tier for tier, group in members.items() if 2 * len(group) <= len(names)]
     unbeaten = named(i for tier in ends if tiers.in_degree(tier) == 0 for i in members[tier])
     winless = named(i for tier in ends if tiers.out_degree(tier) == 0 for i in members[tier])

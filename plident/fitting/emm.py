@@ -6,8 +6,7 @@ Both work on `logs`: the log-weights, above a row of log-worths for each alterna
 """
 
 from dataclasses import dataclass
-from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -18,6 +17,7 @@ from plident.model.sampling import Point
 
 _TINY = 1e-100  # the smallest worth, so that no product or quotient leaves the floats
 _LOG_TINY = float(np.log(_TINY))
+_SAFE_LOG = -400.0  # of a probability that needs no rescaling
 _LONGEST_JUMP = 3.0  # of a log-parameter in one extrapolation
 _SQUAREM_STEPS = 30
 _QUASI_NEWTON_STEPS = 500
@@ -35,8 +35,9 @@ class Run(NamedTuple):
 def posterior(choices: Choices, point: Point) -> tuple[Floats, Floats]:
     """Each distinct ballot's log-probability, and the chance that each component cast it."""
     worths = np.ascontiguousarray(point.worths.T)
-    joint = choices.log_probabilities(worths, choices.members @ worths) + np.log(point.weights)
-    return _normalise(joint, 1.0), joint
+    table = choices.log_probabilities(worths, choices.members @ worths)
+    logs = _share_out(table, point.weights, 1.0)
+    return logs, table * point.weights
 
 
 def log_likelihood(choices: Choices, point: Point) -> float:
@@ -94,17 +95,17 @@ class _Problem:
     def expect(self, logs: Floats) -> _State:
         """The E step."""
         self.spent += 1
-        choices, worths = self.choices, np.exp(logs[1:])
+        choices, weights, worths = self.choices, np.exp(logs[0]), np.exp(logs[1:])
         masses = choices.members @ worths
-        shares = choices.log_probabilities(worths, masses)
-        shares += logs[0]
-        objective = (choices.counts * _normalise(shares, choices.counts)).sum()
-        wins, visits = choices.tallies(shares, masses)
-        sizes = np.einsum("ij->j", shares)
+        table = choices.log_probabilities(worths, masses)
+        objective = (choices.counts * _share_out(table, weights, choices.counts)).sum()
+        objective += self.prior * logs[1:].sum()
+        wins, visits = (weights * tally for tally in choices.tallies(table, masses))
+        sizes = weights * np.einsum("ij->j", table)
         observed = np.concatenate([[sizes], wins + self.prior]) + _TINY
         predicted = worths * self._exposure(visits, masses)
-        expected = np.concatenate([[sizes.sum() * np.exp(logs[0])], predicted])
-        return _State(logs, objective + self.prior * logs[1:].sum(), observed, expected, visits)
+        expected = np.concatenate([[sizes.sum() * weights], predicted])
+        return _State(logs, float(objective), observed, expected, visits)
 
     def maximise(self, state: _State, inner: int = 1) -> Floats:
         """The M step, by `inner` of Hunter's (2004) MM steps."""
@@ -154,40 +155,40 @@ def _quasi_newton(problem: _Problem, origin: _State, steps: int, tol: float) -> 
             best = state
         return origin.objective - state.objective, -(scale * state.gradient).ravel()
 
-    def stop_if_level(_move: Floats) -> None:
+    def stop_if_level(intermediate_result: Any) -> None:
         if problem.slope(best) < tol:
             raise StopIteration
 
-    minimize(
-        loss,
-        np.zeros(scale.size),
-        jac=True,
-        method="L-BFGS-B",
-        callback=stop_if_level,
-        options={"maxfun": steps, "maxcor": 30, "ftol": 0, "gtol": 0},
-    )
+    options: Any = {"maxfun": steps, "maxcor": 30, "ftol": 0, "gtol": 0}
+    start = np.zeros(scale.size)
+    minimize(loss, start, jac=True, method="L-BFGS-B", callback=stop_if_level, options=options)
     return best
 
 
-def _normalise(joint: Floats, totals: Floats | float) -> Floats:
-    """Turn log-shares into shares that sum to `totals`, in place. Returns the rows' log-sums."""
-    # A loop over the few columns is several times faster than numpy's reduction along rows.
-    peak = reduce(np.maximum, joint.T).copy()
-    joint -= peak[:, None]
-    np.exp(joint, out=joint)
-    sums = np.einsum("ij->i", joint)
-    joint *= (totals / sums)[:, None]
-    return np.asarray(peak + np.log(sums))
+def _share_out(table: Floats, weights: Floats, counts: Floats | float) -> Floats:
+    """Each ballot's log-probability, from a table of those in each component.
+
+    The table becomes each component's share of the ballot's count, divided by its weight.
+    Passes over this table are most of the work, so the weights go on afterwards, on small sums.
+    """
+    shift: Floats | float = 0.0
+    if table.min() < _SAFE_LOG:
+        shift = np.asarray(table.max(axis=1))
+        table -= shift[:, None]
+    np.exp(table, out=table)
+    totals = np.einsum("ij,j->i", table, weights)
+    table *= (counts / totals)[:, None]
+    return np.asarray(np.log(totals) + shift)
 
 
 def _normalised(logs: Floats) -> Floats:
     logs[0] -= np.logaddexp.reduce(logs[0])
     logs[1:] -= np.logaddexp.reduce(logs[1:])
-    return np.maximum(logs, _LOG_TINY)
+    return np.asarray(logs.clip(_LOG_TINY))
 
 
 def _logs(point: Point) -> Floats:
-    return np.log(np.vstack([point.weights, point.worths.T]))
+    return np.asarray(np.log(np.vstack([point.weights, point.worths.T])))
 
 
 def _point(logs: Floats) -> Point:

@@ -44,6 +44,7 @@ class PlackettLuceMixture:
     mm_steps: the MM steps in each iteration of plain EMM.
     moments: for GMM, "auto", "paper-20" or "paper-16".
     two_step: whether GMM fits again, weighing the moments by their inverse covariance.
+    ridge: whether GMM adds a faint pull away from the boundary. False finds the exact minimum.
     rows, partial, alternatives: as in `read_ballots`, for an X that is not yet a `Ballots`.
     n_jobs: the processes that share the starts. -1 is one for each core.
     scheduler: the address of a Dask scheduler, whose workers then run the starts.
@@ -73,6 +74,7 @@ class PlackettLuceMixture:
         mm_steps: int = Settings.mm_steps,
         moments: str = Settings.moments,
         two_step: bool = Settings.two_step,
+        ridge: bool = Settings.ridge,
         rows: str | None = None,
         partial: str = "top",
         alternatives: Any = None,
@@ -90,6 +92,7 @@ class PlackettLuceMixture:
         self.mm_steps = mm_steps
         self.moments = moments
         self.two_step = two_step
+        self.ridge = ridge
         self.rows = rows
         self.partial = partial
         self.alternatives = alternatives
@@ -107,7 +110,8 @@ class PlackettLuceMixture:
     def fit(self, X: Any, y: object = None) -> Self:
         """Fit the ballots. `y` is ignored."""
         chosen = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
-        settings = Settings(**chosen | {"n_jobs": self.n_jobs or 1, "seed": self._seed()})
+        chosen.update(n_jobs=self.n_jobs or 1, seed=self._seed())
+        settings = Settings(**chosen)
         ballots = self._read(X, names_of(self.alternatives))
         result = fit(prepare(ballots, self.prior), self.n_components, settings)
         self._hold(result.point, result.mixture, result)

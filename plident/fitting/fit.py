@@ -102,7 +102,8 @@ class Fit:
             self.settings.accelerate
             and self.reached == 1 < starts
             and f"Only 1 of {starts} starts reached the best fit. More may find a better one.",
-            self.hints and "Two starts reached the same distribution with different parameters.",
+            self.hints
+            and "Two starts reached about the same distribution with different parameters.",
             moments and moments.doubt(self.k),
             self._boundary_warning(),
             information.size_problem(self.data.ballots.m, self.k),

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.optimize import leastsq
 
 from plident.errors import InputError
@@ -17,31 +18,45 @@ _CONVERGED = (1, 2, 3, 4, 6, 7, 8)  # MINPACK's codes; 5 is too many evaluations
 
 
 def match(
-    moments: Moments, start: Point, *, iterations: int, tol: float, whitener: Floats | None = None
+    moments: Moments,
+    start: Point,
+    *,
+    iterations: int,
+    tol: float,
+    ridge: float = 0,
+    whitener: Floats | None = None,
 ) -> Run:
-    """Minimise the 2-norm of the moment conditions, times `whitener`, by Levenberg-Marquardt."""
-    k = len(start.weights)
+    """Minimise the 2-norm of the moment conditions, times `whitener`, by Levenberg-Marquardt.
+
+    `ridge` times the squared spread of the log-parameters is added to the squared norm.
+    """
+    k, m = start.worths.shape
     origin = np.log(np.concatenate([start.weights, start.worths.ravel()]))
     # Only ratios matter, so the first weight and each first worth stay where they are.
-    free = np.delete(np.arange(len(origin)), [0, *range(k, len(origin), moments.m)])
+    free = np.delete(np.arange(len(origin)), [0, *range(k, len(origin), m)])
+    # These rows also give MINPACK the row for each unknown that it wants.
+    spread = ridge**0.5 * block_diag(np.eye(k) - 1 / k, *[np.eye(m) - 1 / m] * k)
 
-    def point_at(move: Floats) -> Point:
-        logs = origin.copy()
+    def logs_at(move: Floats) -> Floats:
+        logs: Floats = origin.copy()
         logs[free] += move
-        return Point(_softmax(logs[:k]), _softmax(logs[k:].reshape(k, -1)))
+        return logs
+
+    def point_at(logs: Floats) -> Point:
+        return Point(_softmax(logs[:k]), _softmax(logs[k:].reshape(k, m)))
 
     @lru_cache(maxsize=1)  # MINPACK asks for the residuals and then the Jacobian at one point
     def conditions(move: bytes) -> tuple[Floats, Floats]:
-        probabilities, jacobian = moments.predict(point_at(np.frombuffer(move)))
-        residuals, jacobian = probabilities - moments.frequencies, jacobian[:, free]
+        logs = logs_at(np.frombuffer(move))
+        probabilities, jacobian = moments.predict(point_at(logs))
+        residuals = probabilities - moments.frequencies
         if whitener is not None:
             residuals, jacobian = whitener @ residuals, whitener @ jacobian
-        if (missing := len(free) - len(residuals)) > 0:  # it wants a row for each unknown
-            return np.pad(residuals, (0, missing)), np.pad(jacobian, ((0, missing), (0, 0)))
-        return residuals, jacobian
+        residuals = np.concatenate([residuals, spread @ logs])
+        return residuals, np.concatenate([jacobian, spread])[:, free]
 
     with np.errstate(all="ignore"):  # the covariance that it adds, unasked, can overflow
-        move, _, details, _, code = leastsq(
+        move, _, details, _, code = leastsq(  # type: ignore[call-overload]
             lambda move: conditions(move.tobytes())[0].copy(),
             np.zeros(len(free)),
             Dfun=lambda move: conditions(move.tobytes())[1],
@@ -49,11 +64,20 @@ def match(
             ftol=tol,
             xtol=tol / 100,
             maxfev=iterations,
-            factor=1.0,
+            factor=1.0,  # short first steps, as far-off logarithms have no slope
             diag=np.ones(len(free)),
         )
     distance = float((details["fvec"] ** 2).sum())
-    return Run(point_at(move), -distance, int(details["nfev"]), code in _CONVERGED)
+    return Run(point_at(logs_at(move)), -distance, int(details["nfev"]), code in _CONVERGED)
+
+
+def ridge_for(moments: Moments, k: int) -> float:
+    """A faint pull away from the boundary, where the paper's consistency theorem does not hold.
+
+    It costs about the paper's stopping tolerance, 1e-6, or less, and vanishes like 1/n.
+    Without it, the exact minimum often spends a tiny, extreme component on noise.
+    """
+    return 0.0 if k == 1 else min(1e-7, 2e-4 / float(moments.sizes.max()))
 
 
 def check_weighting(moments: Moments) -> None:

@@ -96,7 +96,7 @@ def _simulated(point: Point, ballots: Ballots, batch: int) -> Iterator[Scores]:
     source = Point(np.full(k + 1, 1 / (k + 1)), np.vstack([point.worths, np.full(m, 1 / m)]))
     rng = np.random.default_rng(0)
     shapes = rng.choice(len(ballots.counts), _DRAWS, p=ballots.counts / ballots.n)
-    has_tie = ballots.tied.any(axis=1)[shapes]
+    has_tie = ballots.has_tie[shapes]
     for group in (shapes[~has_tie], shapes[has_tie]):
         for start in range(0, len(group), batch):
             some = group[start : start + batch]
@@ -124,7 +124,7 @@ def _with_ties(
     point: Point, source: Point, ballots: Ballots, shapes: Integers, orders: Integers
 ) -> tuple[Floats, Floats, Floats]:
     """Log-probabilities and scores under `point`, and log-probabilities under `source`."""
-    places = np.cumsum(~ballots.tied[shapes], axis=1)
+    places = np.cumsum(~ballots.tied[shapes], axis=1, dtype=np.int16)
     drawn = collect(orders, places, None, ballots.alternatives, ballots.partial)
     choices = Choices.of(drawn)
 

@@ -115,7 +115,8 @@ def _events(m: int, k: int, places: int, name: str) -> list[Outcome]:
         )
     if places == 0:
         raise InputError("Every ballot starts with a tie, and GMM cannot use ties. Use EMM.")
-    most = min(MAX_MOMENTS, MAX_JACOBIAN // (k * (m + 1)))
+    size = k * (m + 1)
+    most = min(MAX_MOMENTS, MAX_JACOBIAN // size - size)
     events: list[Outcome] = []
     for length in range(1, min(2 * k - 1, places) + 1):
         if len(events) + perm(m, length) > most:

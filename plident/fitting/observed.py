@@ -113,7 +113,7 @@ def _links_all(ballots: Ballots) -> bool:
 
 def _covers_subsets(ballots: Ballots, size: int) -> bool:
     """Whether every `size` alternatives are ranked together, with no tie, on some ballot."""
-    orders = ballots.orders[~ballots.tied.any(axis=1) & (ballots.lengths >= size)]
+    orders = ballots.orders[~ballots.has_tie & (ballots.lengths >= size)]
     subsets = comb(ballots.m, size)
     if len(orders) == 0 or subsets > _MOST_SUBSETS:
         return False

@@ -39,6 +39,7 @@ class Settings:
     mm_steps: int = 1
     moments: str = "auto"
     two_step: bool = False
+    ridge: bool = True
     n_jobs: int = 1
     scheduler: str | None = None
     seed: int = 0
@@ -56,8 +57,8 @@ class Settings:
                 raise InputError(f"{name} is {quoted(value)}. Give a number from 0 to 1e9.")
         if self.method == "gmm" and (self.prior or not self.accelerate):
             raise InputError("A prior and plain iterations belong to EMM. Leave them out for GMM.")
-        if self.method == "emm" and (self.two_step or self.moments != "auto"):
-            raise InputError("Moments and two-step weighting belong to GMM. Use the method gmm.")
+        if self.method == "emm" and (self.two_step or not self.ridge or self.moments != "auto"):
+            raise InputError("Moments, two steps and the ridge belong to GMM. Use the method gmm.")
         if self.accelerate and self.mm_steps != 1:
             raise InputError("The number of MM steps belongs to plain EMM. Ask for the plain form.")
 
@@ -91,7 +92,8 @@ def by_gmm(moments: Moments, k: int, settings: Settings, tick: Tick = lambda: No
     """Match the moments, and for two-step weighting match them again, decorrelated."""
     if settings.two_step:
         gmm.check_weighting(moments)
-    climb = partial(gmm.match, moments, iterations=settings.max_iter, tol=settings.tol)
+    ridge = gmm.ridge_for(moments, k) if settings.ridge else 0.0
+    climb = partial(gmm.match, moments, iterations=settings.max_iter, tol=settings.tol, ridge=ridge)
     starts = _starts(moments.m, k, settings)
     runs = _climb_all(climb, starts, settings, tick)
     if not settings.two_step:

@@ -56,6 +56,14 @@ def is_header(cells: Sequence[str]) -> bool:
     return places >= min(2, len(cells)) or long_form(cells) is not None
 
 
+def titles_counts(cells: Sequence[str], below: Sequence[str] | None) -> bool:
+    """Whether one of several cells is the title of a column of counts. None is the file's end."""
+    titles = _find(_COUNT, cells) if len(cells) > 1 else []
+    if below is None:
+        return any(len(cells[j]) > 1 for j in titles)  # "N" may be an alternative
+    return any(j < len(below) and number(below[j]) is not None for j in titles)
+
+
 def long_form(header: Sequence[str]) -> LongForm | None:
     """The voter, item and rank columns, if the header has all three."""
     voter, item, rank, counts = (_find(kind, header) for kind in (_VOTER, _ITEM, _RANK, _COUNT))
@@ -137,6 +145,8 @@ def _without_header(grid: Grid) -> Columns:
 def _holds_only_ranks(grid: Grid) -> bool:
     """Whether the filled cells of each row are 1, 2, 3 and so on, in some order."""
     ranks = grid.read(lambda label: -1 if (n := number(label)) is None else n, np.float32)
+    if not ranks.any(axis=0).all():
+        return False
     ranks = -np.sort(-ranks, axis=1)
     filled = (ranks != 0).sum(axis=1, keepdims=True, dtype=np.int32)
     return bool((ranks == np.maximum(filled - np.arange(grid.width, dtype=np.int32), 0)).all())

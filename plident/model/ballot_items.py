@@ -10,7 +10,7 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Integers, check_alternatives, listing
-from plident.model.grid import TIE, Grid, check_cells, number
+from plident.model.grid import TIE, Grid, check_cells, number, spelled_out
 from plident.model.numbers import quoted
 
 _BRACED = re.compile(r"\{(.*)\}", re.DOTALL)
@@ -77,21 +77,16 @@ def read_names(column: Grid, given: Names | None) -> Items:
 
 def name_key(name: str) -> str:
     """What two spellings of one name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
 
 
 def _places(label: str, is_whole_ballot: bool) -> Places:
-    parts = re.split("[>≻]", label) if is_whole_ballot else [label]
-    return [_tied(part.strip(), may_use_equals=len(parts) > 1) for part in parts]
+    return [_tied(cell) for cell in (spelled_out(label) if is_whole_ballot else [label])]
 
 
-def _tied(part: str, may_use_equals: bool) -> list[str]:
-    if TIE in part:
-        entries = part.split(TIE)
-    elif braced := _BRACED.fullmatch(part):
-        entries = re.split("[,;]", braced[1])
-    else:
-        entries = part.split("=") if may_use_equals else [part]
+def _tied(cell: str) -> list[str]:
+    braced = _BRACED.fullmatch(cell)
+    entries = re.split("[,;]", braced[1]) if braced else cell.split(TIE)
     return [entry.strip() for entry in entries if entry.strip()]
 
 

@@ -135,7 +135,10 @@ def _column_names(grid: Grid, given: Names | None) -> Names:
 def _rank(label: str) -> float:
     value = number(label)
     if value is None or value < 0:
-        raise InputError(f"{quoted(label)} is not a rank. Write 1 for the best, and 0 for none.")
+        raise InputError(
+            f"{quoted(label)} is not a rank. Write 1 for the best and 0 for none, "
+            "or delete the column if it is no alternative."
+        )
     return value
 
 

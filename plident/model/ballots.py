@@ -56,10 +56,14 @@ class Ballots:
         return np.asarray((self.orders != EMPTY).sum(axis=1))
 
     @cached_property
+    def has_tie(self) -> Flags:
+        """Which ballots have a tie."""
+        return np.asarray(self.tied.any(axis=1))
+
+    @cached_property
     def strict_places(self) -> Integers:
         """The places of each ballot that come before its first tie."""
-        has_tie = self.tied.any(axis=1)
-        return np.where(has_tie, self.tied.argmax(axis=1) - 1, self.lengths)
+        return np.where(self.has_tie, self.tied.argmax(axis=1) - 1, self.lengths)
 
     @property
     def listed(self) -> tuple[str, ...]:

@@ -65,6 +65,8 @@ class Grid:
             keys = list(dict.fromkeys(key for row in rows for key in row))
             grid = cls.of_data([[row.get(key) for key in keys] for row in rows])
             return replace(grid, header=tuple(map(_text, keys)))
+        if all(isinstance(row, str) for row in rows):
+            rows = [[row] for row in rows]
         return cls.of_rows("Row", ((i, _cells(i, row)) for i, row in enumerate(rows, 1)))
 
     @property
@@ -85,7 +87,7 @@ class Grid:
 
     def read(self, parse: Callable[[str], float], dtype: type = np.float64) -> Floats:
         """`parse` of each cell, and 0 for a blank. Its error gains the place of the first cell."""
-        values = np.zeros(len(self.labels), dtype)
+        values: Floats = np.zeros(len(self.labels), dtype)
         problems = {}
         for code, label in self.used().items():
             try:
@@ -116,6 +118,12 @@ def number(label: str) -> float | None:
     return float(match[1].replace(",", ".")) if match else None
 
 
+def spelled_out(ballot: str) -> list[str]:
+    """The cells of a ballot written as one text, such as "A > B = C"."""
+    places = re.split("[>≻]", ballot)
+    return [place.strip().replace("=", TIE) for place in places] if len(places) > 1 else places
+
+
 def check_cells(rows: int, width: int) -> None:
     """Refuse a table that is empty or too large to hold."""
     if rows * width == 0:
@@ -129,7 +137,7 @@ def check_cells(rows: int, width: int) -> None:
 
 def _cells(line: int, row: object) -> list[str]:
     if isinstance(row, str):
-        return [row.strip()]
+        return spelled_out(row)
     if isinstance(row, Set | Mapping) or not isinstance(row, Iterable):
         raise InputError(f"Row {line}: {quoted(row)} is not a ballot. Give each as a list.")
     return [_text(cell) for cell in row]

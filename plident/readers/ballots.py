@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.ballot_columns import is_header, is_numbered
+from plident.model.ballot_columns import is_header, is_numbered, titles_counts
 from plident.model.ballot_items import Names
 from plident.model.ballot_tables import from_grid, names_of
 from plident.model.ballots import Ballots, listing
@@ -108,7 +108,9 @@ def _is_one_column(first: list[str], text: str) -> bool:
 
 def _is_comment(cells: list[str], separator: str | None) -> bool:
     first = cells[0]
-    return first.startswith("# ") or (first == "#" and (separator == " " or len(cells) == 1))
+    return first.startswith(("# ", "```")) or (
+        first == "#" and (separator == " " or len(cells) == 1)
+    )
 
 
 def _join_ties(cells: list[str]) -> list[str]:
@@ -125,7 +127,8 @@ def _join_ties(cells: list[str]) -> list[str]:
 def _find_data(rows: list[Row]) -> tuple[int, list[str] | None]:
     """The first row of ballots, and the header above it."""
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
-        if is_header(row.cells):
+        below = rows[index + 1].cells if index + 1 < len(rows) else None
+        if is_header(row.cells) or titles_counts(row.cells, below):
             return index + 1, row.cells
     sample = [[c for c in row.cells if not is_blank(c)] for row in islice(rows, _SAMPLE_ROWS)]
     start = _first_numbers(rows) if _ends_in_numbers(sample) else _first_names(sample)

@@ -41,7 +41,7 @@ def read_preflib(source: Source, partial: str) -> Ballots | None:
     start = source.text[:200_000]
     if not (_PRESENT.search(start) or _OLD.match(start)):
         return None
-    stripped = (line.strip().rstrip(", \t") for line in source.text.split("\n"))
+    stripped = (" ".join(line.split()).rstrip(", ") for line in source.text.split("\n"))
     lines = [(number, line) for number, line in enumerate(stripped, 1) if line]
     parts = _present(source.name, lines) if _PRESENT.search(start) else _old(lines)
     return None if parts is None else _ballots(source.name, parts, partial)
@@ -117,7 +117,7 @@ def _count(text: str, mark: str) -> int:
 
 
 def _entries(order: str) -> tuple[list[str], list[int]]:
-    order = order.replace(" ", "").replace("\t", "")
+    order = order.replace(" ", "")
     if "{" not in order:
         entries = order.split(",") if order else []
         return entries, list(range(len(entries)))

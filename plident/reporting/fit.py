@@ -124,7 +124,7 @@ def ballot_sentences(fit: Fit) -> list[str]:
     sentences = [f"{size} over {ballots.m:,} alternatives.", *ballots.notes]
     if not ballots.is_complete.all():
         sentences.append(_PARTIAL[ballots.partial])
-    if tied := int(ballots.counts[ballots.tied.any(axis=1)].sum()):
+    if tied := int(ballots.counts[ballots.has_tie].sum()):
         sentences.append(f"Ties, on {counted(tied, 'ballot')}, count as any of their orders.")
     return sentences
 
@@ -153,6 +153,8 @@ def _method(fit: Fit) -> str:
 
 
 def _prior_sentences(fit: Fit) -> list[str]:
+    if fit.settings.method == "gmm" and fit.settings.ridge and fit.k > 1:
+        return ["A faint ridge pulls the estimate away from the boundary (--no-ridge removes it)."]
     if not fit.settings.prior:
         return []
     return [

@@ -55,7 +55,8 @@ def _figure(best: Fit, fits: Sequence[Fit]) -> "Figure":
     k, m = min(best.k, _MOST_COMPONENTS), best.data.ballots.m
     overall = np.einsum("r,ri->i", *best.point)
     shown = np.argsort(-overall, kind="stable")[:_MOST_ALTERNATIVES]
-    columns, rows = min(k, _COLUMNS), ceil(k / _COLUMNS)
+    rows = ceil(k / _COLUMNS)
+    columns = ceil(k / rows)
     heights = [0.6 + rows * (0.9 + 0.25 * len(shown)), *([2.6] if len(fits) > 1 else [])]
     figure = Figure(figsize=(max(7, 2 + 2.4 * columns), sum(heights)), layout="constrained")
     parts = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
@@ -93,12 +94,11 @@ def _draw_component(panel: "Axes", fit: Fit, r: int, shown: Integers) -> None:
 
 def _draw_bic(panel: "Axes", best: Fit, fits: Sequence[Fit]) -> None:
     panel.plot([fit.k for fit in fits], [fit.bic for fit in fits], "o-", color="0.3")
-    panel.plot(best.k, best.bic, "o", color="C3", markersize=10, label=f"lowest, at k = {best.k}")
-    panel.set(xlabel="components, k", ylabel="BIC")
+    panel.plot(best.k, best.bic, "o", color="C3", markersize=10)
+    panel.set(xlabel="components, k", ylabel="BIC", title=f"BIC is lowest at k = {best.k}")
     panel.locator_params(axis="x", integer=True)
     panel.ticklabel_format(axis="y", style="plain", useOffset=False)
     panel.spines[["top", "right"]].set_visible(False)
-    panel.legend(frameon=False)
 
 
 def _short(name: str) -> str:

@@ -1,0 +1,63 @@
+"""Probabilities by summing over all m! rankings, and small helpers to make ballots."""
+
+from itertools import combinations, permutations
+
+import numpy as np
+
+from plident import Mixture, PlackettLuceMixture
+from plident.model.ballots import collect
+from plident.model.sampling import Point, draw
+
+SEPARATED = Point(np.array([0.6, 0.4]), np.array([[0.6, 0.25, 0.1, 0.05], [0.05, 0.1, 0.3, 0.55]]))
+
+
+def chance(point, ranking):
+    rows = point.worths[:, list(ranking)]
+    ratios = rows / rows[:, ::-1].cumsum(axis=1)[:, ::-1]
+    return float(point.weights @ ratios.prod(axis=1))
+
+
+def agrees(ranking, places, partial):
+    """Whether a full ranking could lie behind a ballot, given as a list of tied groups."""
+    groups = [list(group) for group in places]
+    if partial == "top":
+        groups.append([i for i in ranking if not any(i in group for group in groups)])
+    pairs = ((a, b) for high, low in combinations(groups, 2) for a in high for b in low)
+    return all(ranking.index(a) < ranking.index(b) for a, b in pairs)
+
+
+def ballot_chance(point, places, partial="top"):
+    rankings = permutations(range(point.worths.shape[1]))
+    return sum(chance(point, ranking) for ranking in rankings if agrees(ranking, places, partial))
+
+
+def letters(m):
+    return tuple("ABCDEFGHIJKLMNOPQRSTUVWXYZ"[:m])
+
+
+def named(places):
+    return [[letters(26)[i] for i in group] for group in places]
+
+
+def drawn(point, n, seed=0, top=None):
+    orders = draw(point, n, np.random.default_rng(seed), top)[0]
+    return collect(orders, None, None, letters(point.worths.shape[1]))
+
+
+def in_proportion(point, n=10**9):
+    """Every full ranking, as often as it is expected."""
+    m = point.worths.shape[1]
+    rankings = list(permutations(range(m)))
+    counts = np.array([round(n * chance(point, ranking)) for ranking in rankings])
+    return collect(np.array(rankings), None, counts, letters(m))
+
+
+def known(*worths, **parameters):
+    """An estimator that holds one component."""
+    mixture = Mixture([1], [worths], letters(len(worths)))
+    return PlackettLuceMixture.from_mixture(mixture, **parameters)
+
+
+def contents(ballots):
+    """Such as {"A>B=C": 2}."""
+    return {">".join(map("=".join, places)): count for places, count in ballots}

@@ -1,0 +1,75 @@
+from itertools import combinations
+
+import pytest
+
+from plident import Mixture, PlackettLuceMixture, Verdict, check, read_ballots
+from plident.fitting import observed
+from plident.fitting.diagnosis import prepare
+from plident.fitting.fit import fit
+from plident.fitting.observed import judge
+from plident.fitting.search import Settings
+from plident.model.sampling import Point
+from tests.fitting.brute import SEPARATED, drawn, letters
+
+# Identifiable from full rankings, and with a rival on top-2 ballots.
+TRAP = Mixture([2, 15], [[1, 1, 1, 1], [3, 1, 1, 1]], letters(4))
+FIVE = Mixture([1, 2], [[5, 4, 3, 2, 1], [1, 3, 2, 7, 9]], letters(5))
+ONE = Mixture([1], [[4, 3, 2, 1]], letters(4))
+TIED = Mixture([1, 1], [[1, 1, 2], [1, 1, 6]], letters(3))
+FOURS = [">".join(four) for four in combinations("ABCDE", 4)]
+
+
+def judged(mixture, rows, partial="top"):
+    ballots = read_ballots(rows, partial=partial, alternatives=mixture.alternatives)
+    return judge(mixture, ballots, [], 20, 0)
+
+
+@pytest.mark.parametrize(
+    ("mixture", "rows", "partial", "verdict", "top", "source"),
+    [
+        (TRAP, ["A>B>C"], "top", "identifiable", None, "rankings"),
+        (TRAP, ["A>B", "C"], "top", "not_identifiable", 2, "rankings"),
+        (TRAP, ["A>B>C=D"], "top", "not_identifiable", 2, "rankings"),
+        (TRAP, ["A>B", "A>B=C>D"], "top", "undecided", None, "ties"),
+        (TRAP, ["A=B>C=D"], "top", "not_identifiable", 2, "ties"),
+        (ONE, ["A>B=C>D"], "top", "identifiable", 1, "rankings"),
+        (TRAP, ["A>B", "D>C>B>A"], "subset", "identifiable", None, "rankings"),
+        (TRAP, ["A>B>C", "B>C>D", "A>D"], "subset", "undecided", None, "subsets"),
+        (FIVE, FOURS, "subset", "identifiable", None, "subsets"),
+        (FIVE, FOURS[1:], "subset", "undecided", None, "subsets"),
+        (FIVE, [*FOURS[1:], "A>B=C>D"], "subset", "undecided", None, "subsets"),
+        (ONE, ["A>B", "C>B", "C>D"], "subset", "identifiable", None, "subsets"),
+        (ONE, ["A>B", "C>D"], "subset", "undecided", None, "subsets"),
+        (TIED, ["A>B", "B>C"], "subset", "not_identifiable", None, "subsets"),
+    ],
+)
+def test_the_verdict_is_for_what_was_observed(mixture, rows, partial, verdict, top, source):
+    certificate, found = judged(mixture, rows, partial)
+    assert (certificate.verdict, certificate.top, found) == (verdict, top, source)
+    if verdict == "undecided":
+        assert (certificate.local, certificate.generic) == (None, None)
+    check(certificate)
+
+
+def test_mixed_lengths_are_counted_and_their_assumption_is_stated():
+    (note,) = judged(FIVE, ["A>B>C", "B>A>C", "A", "E>D"]).certificate.notes
+    assert "2 of 4 show the top 3" in note
+    assert "length does not depend on the voter's bloc" in note
+
+
+def test_the_estimator_verifies_for_its_ballots():
+    model = PlackettLuceMixture(2, n_init=2, random_state=0).fit(drawn(SEPARATED, 500, top=1))
+    certificate = model.verify()
+    assert (certificate.verdict, certificate.top) == (Verdict.NOT_IDENTIFIABLE, 1)
+
+
+def test_starts_that_reach_one_distribution_go_to_the_verifier(monkeypatch):
+    result = fit(prepare(drawn(SEPARATED, 500, top=1), 0), 2, Settings(n_init=4))
+    handed = []
+    monkeypatch.setattr(observed, "decide", lambda *_, hints, **__: handed.extend(hints))
+    result.judge(20)
+    assert len({result.mixture, *handed}) == 4
+    for hint in map(Point.of, handed):
+        first_places = result.point.weights @ result.point.worths
+        assert hint.weights @ hint.worths == pytest.approx(first_places, abs=1e-6)
+    assert not fit(prepare(drawn(SEPARATED, 500), 0), 2, Settings(n_init=4)).hints
