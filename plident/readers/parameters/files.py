@@ -21,6 +21,7 @@ MAX_BYTES = 64_000_000
 MAX_CELLS = 600_000
 
 _JSON = re.compile(r'\s*(\{\s*["\'}]|\[\s*[-\d\[{"\]])')
+_FENCE = re.compile(r"^```\w*$", re.M)
 _R_VECTOR = re.compile(r"^\s*\[\d+\] +", re.M)
 
 
@@ -65,7 +66,11 @@ def read_parameters(
 
 def _source(path: PathLike) -> Source:
     source = read_source(path, MAX_BYTES)
-    if not source.is_workbook and _R_VECTOR.match(source.text):  # R prints "[1] 0.6 0.4"
+    if source.is_workbook:
+        return source
+    if _FENCE.search(source.text):  # pasted from Markdown
+        source = Source(source.name, _FENCE.sub("", source.text).encode())
+    if _R_VECTOR.match(source.text):  # R prints "[1] 0.6 0.4"
         return Source(source.name, " ".join(_R_VECTOR.sub("", source.text).split()).encode())
     return source
 
@@ -99,7 +104,9 @@ def _matched(sheet: Sheet, weights: Sheet) -> Sheet:
 
 
 def _is_json(source: Source) -> bool:
-    return not source.is_workbook and bool(_JSON.match(source.text))
+    return not source.is_workbook and bool(
+        _JSON.match(source.text) or '"components":' in source.text
+    )
 
 
 def _parse(source: Source) -> Any:

@@ -18,6 +18,7 @@ _CORNER = re.compile(
     r"|group|segment|index|id|no|row|unnamed: 0)s?([ _]?(id|no|name|number))?\.?|#)?",
     re.I,
 )
+_REMARKS = re.compile(r"(note|comment|remark|description)s?", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -37,7 +38,9 @@ def sheet_of(table: Table) -> Sheet:
     columns = [[row.cells[j] if j < len(row.cells) else "" for row in body] for j in range(width)]
     filled = [j for j in range(width) if any(columns[j]) or (titles and titles[j])]
     margin = list(takewhile(lambda j: _is_label_column(table, j, columns, titles), filled[:-1]))
-    numbers = filled[len(margin) :]
+    asides = [j for j in filled[len(margin) :] if _is_aside(columns[j], titles and titles[j])]
+    numbers = [j for j in filled if j not in margin + asides]
+    margin = margin or asides[:1]
     rows = [
         [Cell(columns[j][i], f"{table.name}, row {row.line}, column {j + 1}") for j in numbers]
         for i, row in enumerate(body)
@@ -64,7 +67,10 @@ def _is_value(cell: str) -> bool:
 def _is_data(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
     words = [cell for cell in cells[1:] if not _is_value(cell)]
-    if any(map(is_weight_label, words)) or not any(map(_is_number, cells)):
+    numbers = [cell for cell in cells if _is_number(cell)]
+    if any(map(is_weight_label, cells)) and not all(cell.isdigit() for cell in numbers):
+        return True
+    if any(map(is_weight_label, words)) or not numbers:
         return False
     return 2 * len(words) < len(cells[1:]) or (not words and _is_number(cells[0]))
 
@@ -195,6 +201,16 @@ def _is_label_column(
             "row numbers, title the column 'component' or 'alternative'. If not, rescale them."
         )
     return False
+
+
+def _is_aside(column: list[str], title: object) -> bool:
+    """Whether a column that is not at the left holds labels or remarks."""
+    if any(map(_is_number, column)):
+        return False
+    is_titled = bool(title) and bool(
+        _CORNER.fullmatch(str(title)) or _REMARKS.fullmatch(str(title))
+    )
+    return is_titled or any(map(is_weight_label, column))
 
 
 def _check_widths(table: Table, body: list[Row], width: int, header: Row | None) -> None:

@@ -131,14 +131,18 @@ def _has_component_labels(sheet: Sheet) -> bool:
 
 
 def _without_totals(sheet: Sheet) -> Sheet:
-    """Drop a last row or column of totals. An alternative may be named Total, so add it up."""
+    """Drop a last row or column of totals, with or without the weights in them."""
     for _ in range(2):
         last = len(sheet.rows) - 1
         if last > 0 and last in _rows_named(sheet, _TOTAL):
-            skipped = {last, *_rows_named(sheet, _WEIGHT), *_rows_named(sheet, _SHARE)}
-            parts = [row for i, row in enumerate(sheet.rows) if i not in skipped]
-            if _are_totals(sheet.rows[last], parts):
-                sheet = sheet.without_row(last)
+            totals, sheet = sheet.rows[last], sheet.without_row(last)
+            weights = _rows_named(sheet, _WEIGHT) + _rows_named(sheet, _SHARE)
+            worths = [row for i, row in enumerate(sheet.rows) if i not in weights]
+            if not (_are_totals(totals, worths) or _are_totals(totals, sheet.rows)):
+                raise InputError(
+                    f"{totals[0].place}: this is labelled as a total and is not the sum of the "
+                    "others. Remove it, or rename it if it is an alternative."
+                )
         sheet = sheet.transposed()
     return sheet
 

@@ -1,0 +1,172 @@
+import doctest
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import plident
+from tests.conftest import ROOT
+
+APA = ROOT / "examples/apa-k4.csv"
+FILMS = ROOT / "examples/three-films-k2.json"
+KEYS = {"format", "verdict", "mixture", "top", "local", "generic", "rival", "evidence", "notes"}
+
+
+def test_the_readme_shows_the_real_answer(cli):
+    result = cli("verify", APA)
+    assert result.exit_code == 0
+    assert " ".join(result.stdout.split()) in " ".join((ROOT / "README.md").read_text().split())
+
+
+def test_the_examples_of_the_api_page():
+    failed, attempted = doctest.testfile(str(ROOT / "docs/api.md"), module_relative=False)
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_json_is_the_certificate_and_nothing_else(cli, tmp_path):
+    result = cli("verify", FILMS, "--json", "--certificate", tmp_path / "c.json")
+    assert result.exit_code == 3
+    assert set(json.loads(result.stdout)) == KEYS
+    assert (tmp_path / "c.json").read_text() == result.stdout
+    assert "not identifiable" in cli("check", tmp_path / "c.json").stdout
+
+
+def test_a_rival_is_shown_beside_the_mixture(cli):
+    text = cli("verify", FILMS).stdout
+    for phrase in ("Not identifiable", "rival 1", "0.0752", "isolated", "more alternatives"):
+        assert phrase in text
+    assert "ties" not in text
+
+
+def test_a_rival_that_rests_on_ties_asks_for_more_digits(cli):
+    text = cli("verify", "-", stdin="weight,A,B,C\n0.5,0.25,0.25,0.5\n0.5,0.1,0.1,0.8").stdout
+    assert "ties (among A, B)" in text
+    assert "more digits" in text
+    assert "continuum" in text
+
+
+def test_short_ballots_are_told_to_be_longer(cli):
+    result = cli("verify", APA, "--top", 1)
+    assert result.exit_code == 3
+    assert "longer ballots" in result.stdout
+    assert "top-1 ballots" in result.stdout
+
+
+def test_undecided_says_what_is_known(cli):
+    result = cli("verify", APA, "--top", 3)
+    assert result.exit_code == 4
+    for phrase in ("Undecided", "no rival lies nearby", "almost every", "starts found no"):
+        assert phrase in result.stdout
+    assert "--time-limit" in cli("verify", APA, "--time-limit", 0).stdout
+
+
+def test_a_smaller_mixture_is_announced_first(cli):
+    result = cli("verify", "-", stdin="weight,A,B,C\n1,1,2,3\n1,2,4,6\n0,5,1,1")
+    assert result.stdout.startswith("The table as written has too many components")
+    assert result.exit_code == 0
+
+
+def test_names_stay_text(cli):
+    names = ["Ó Cuív", "R&D_50%", r"\input{x}", "[bold]", "=1+1", ":smile:", "\x1b[2J"]
+    document = {"alternatives": names, "weights": [1], "components": [[1, 2, 3, 4, 5, 6, 7]]}
+    text = cli("verify", "-", stdin=json.dumps(document)).stdout
+    assert all(name in text for name in names[:-1])
+    assert "\x1b" not in text
+
+
+def test_a_fit_to_short_ballots_keeps_its_top(cli):
+    fit = {"weights": [2, 15], "components": [[1, 1, 1, 1], [3, 1, 1, 1]], "top": 2}
+    assert cli("verify", "-", stdin=json.dumps(fit)).exit_code == 3
+    assert cli("verify", "-", "--top", 3, stdin=json.dumps(fit)).exit_code == 0
+    subsets = cli("verify", "-", stdin=json.dumps(fit | {"top": None, "observed": "subsets"}))
+    assert subsets.exit_code == 2
+
+
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    table = tmp_path / "fit.csv"
+    table.write_text(APA.read_text())
+    (tmp_path / "link").symlink_to(table)
+    for output in (table, tmp_path / "link", tmp_path, tmp_path / "missing/c.json"):
+        assert cli("verify", table, "--certificate", output).exit_code == 2
+    assert table.read_text() == APA.read_text()
+
+
+@pytest.mark.parametrize(
+    "arguments", [("missing.csv",), (APA, "--top", 0), (APA, "--time-limit", "nan"), (APA, APA)]
+)
+def test_bad_usage_exits_with_2(cli, arguments):
+    assert cli("verify", *arguments).exit_code == 2
+
+
+def test_an_interrupt_stops_cleanly(cli, monkeypatch):
+    def interrupt(*_args, **_options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("plident.cli.verify.decide", interrupt)
+    result = cli("verify", APA)
+    assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
+
+
+def test_verify_imports_no_slow_library():
+    code = (
+        "import sys; from plident.cli.main import main\n"
+        f"try: main(['verify', {str(APA)!r}])\n"
+        "except SystemExit: print(*sorted({name.split('.')[0] for name in sys.modules}))"
+    )
+    output = subprocess.run(
+        [sys.executable, "-c", code], capture_output=True, text=True, check=True
+    )
+    loaded = set(output.stdout.splitlines()[-1].split())
+    assert "flint" in loaded
+    assert not loaded & {"sympy", "scipy", "matplotlib", "networkx", "jinja2", "joblib"}
+
+
+def test_the_library_takes_what_people_have(capsys):
+    weights, rows = [0.31, 0.69], [[0.4, 0.3, 0.2, 0.1], [0.1, 0.2, 0.3, 0.4]]
+    frame = pd.DataFrame(rows, columns=["a1", "a2", "a3", "a4"])
+    labelled = frame.assign(weight=weights)
+    expected = plident.verify(weights, rows)
+    assert expected.verdict is plident.Verdict.IDENTIFIABLE
+    assert expected.mixture.weights == ("31/100", "69/100")
+    for arguments in [
+        (np.array(weights), np.array(rows)),
+        (np.float32(weights), np.float32(rows)),
+        (np.array(weights), np.array(rows).T),
+        (["31%", "69/100"], [["4", 3, 2, 1], (1, 2, 3, 4)]),
+        (pd.Series(weights), frame),
+        (weights, frame.T),
+        (labelled,),
+        (labelled.T,),
+        (labelled.T.reset_index(),),
+        ({"weights": weights, "components": rows},),
+        (plident.Mixture(weights, rows),),
+    ]:
+        assert plident.verify(*arguments) == expected
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "phrase"),
+    [
+        (([1],), {}, "components are missing"),
+        (([1], [[1, float("nan")]]), {}, "component 1, worth 2"),
+        (([1], [[1, None]]), {}, "not a number"),
+        (([1, 1], [[1, 2]]), {}, "2 weights for 1 components"),
+        (([1], []), {}, "at least 2 alternatives"),
+        (([1], [[1, 2]]), {"top": 0}, "top is 0"),
+        (([1], [[1, 2]]), {"time_limit": -1}, "time_limit"),
+        (([1], [[1, 2]]), {"alternatives": ["A", "A"]}, "both named"),
+        (([1], [[1, 10**5000]]), {}, "digits"),
+        (([1], [[1] * 5001]), {}, "past the limit"),
+    ],
+)
+def test_the_library_refuses_bad_input(arguments, options, phrase):
+    with pytest.raises(plident.InputError, match=phrase):
+        plident.verify(*arguments, **options)
+
+
+def test_every_exported_name_exists():
+    assert all(getattr(plident, name).__doc__ for name in plident.__all__)
