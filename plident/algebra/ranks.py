@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import prod
-from typing import Any
+from typing import Any, TypeAlias
 
 import sympy
 from flint import fmpq, fmpq_mat, fmpz
@@ -22,7 +22,7 @@ from plident.errors import InputError
 FIRST_BITS = 64
 MAX_BITS = 4096
 
-Entries = sympy.MatrixBase | Sequence[Sequence[object]]
+Entries: TypeAlias = sympy.MatrixBase | Sequence[Sequence[object]]
 Interval = Any  # mpmath has no type for it
 
 
@@ -158,7 +158,7 @@ def _interval_basis(matrix: list[list[Interval]]) -> list[int]:
     """Gaussian elimination on pivots whose intervals exclude 0. Returns the pivots' rows."""
     remaining = dict(enumerate(matrix))
     basis = []
-    while remaining and len(basis) < len(matrix[0]):
+    for _ in range(min(len(matrix), len(matrix[0]))):
         least, i, j = max(
             (abs(entry).a, i, j) for i, row in remaining.items() for j, entry in enumerate(row)
         )

@@ -23,7 +23,7 @@ _RUN = re.compile(r"a?(\d{1,3}|1000)(?:-a?(\d{1,3}|1000))?", re.ASCII | re.IGNOR
     "--components",
     "source",
     metavar="FILE",
-    help="A parameter file. Theorem 2 names the case of its four components, and Theorem 3 "
+    help="A parameter file, which needs no weights. Theorem 2 names the case of its four components, and Theorem 3 "
     "gives their true Kruskal ranks.",
 )
 @click.option("--partition", metavar="A/B/C", help="Theorem 3's blocks, such as 1-3/4,6/5,7.")
@@ -82,9 +82,9 @@ def command(
 
 
 def _components(source: str) -> tuple[tuple[int, ...], ...]:
-    from plident.readers.parameters import read_mixture
+    from plident.readers.parameters import read_parameters
 
-    mixture = read_mixture(source)
+    mixture = read_parameters(source, weights_needed=False).mixture
     for note in mixture.notes:
         warn(note)
     return mixture.worths

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from math import factorial
 
 import sympy
@@ -168,12 +169,15 @@ def _shorter_ballots(k: int, m: int) -> Step:
 
     return Step(
         "shorter",
-        f"On {m} alternatives, two mixtures of {k} components agree on the first {2 * k - 2} places.",
+        f"On {m} alternatives, two mixtures of {k} components agree on the first "
+        f"{2 * k - 2} places.",
         [Fact(r"\beta", as_value(beta(k, points, m)), is_unseen)],
     )
 
 
+@cache
 def _generic() -> Step:
+    @cache
     def is_proved(m: int, k: int) -> bool:
         proof = prove_generic(m, k, None, Budget())
         return proof is not None and not isinstance(proof, Excess | OpenSet)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import permutations
 from math import prod
 
@@ -64,6 +65,7 @@ def kernel_vector(
     return components, vector
 
 
+@cache
 def disjoint_blocks(m: int = 4) -> Step:
     """Lemma 3 for m alternatives. Renaming the symbols gives every other pair of orders."""
     theta = _worths(m)
@@ -87,6 +89,7 @@ def disjoint_blocks(m: int = 4) -> Step:
     )
 
 
+@cache
 def merging(m: int = 4) -> Step:
     """The merging lemma for m alternatives, for each size and each place of the block."""
     theta = _worths(m)
@@ -107,6 +110,7 @@ def merging(m: int = 4) -> Step:
     )
 
 
+@cache
 def deletion(m: int = 4) -> Step:
     """The deletion lemma for m alternatives. Renaming gives every other alternative and order."""
     theta = _worths(m)

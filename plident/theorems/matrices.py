@@ -86,7 +86,9 @@ def integer_worths(theta: Sequence[sympy.Expr]) -> list[int]:
     return [int(worth * scale) for worth in theta]
 
 
-def as_parameter(components: Sequence[Component] | None, m: int) -> list[list[str]] | None:
+def as_parameter(
+    components: Sequence[Sequence[sympy.Expr]] | None, m: int
+) -> list[list[str]] | None:
     """Given components as a proof's record holds them, if they are of a size that it can."""
     if components is None:
         return None

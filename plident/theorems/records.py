@@ -23,7 +23,7 @@ from plident.theorems.theorem3 import theorem_3
 # Each theorem's replay, and the parameters that it takes.
 THEOREMS: Mapping[str, tuple[Callable[..., Proof], set[str]]] = {
     "theorem-1": (theorem_1, {"k", "m"}),
-    "theorem-2": (theorem_2, {"m", "components"}),
+    "theorem-2": (theorem_2, {"k", "m", "components"}),
     "theorem-3": (theorem_3, {"k", "m", "partition", "components"}),
     "conjecture": (conjecture, {"k", "m"}),
 }

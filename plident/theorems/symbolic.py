@@ -1,14 +1,16 @@
 """Identities between rational functions, decided exactly by sympy."""
 
+import random
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate, combinations, permutations
 from math import prod
+from typing import TypeAlias
 
 import sympy
 from sympy.polys.rings import PolyRing
 
-Value = sympy.Expr | sympy.ImmutableMatrix
+Value: TypeAlias = sympy.Expr | sympy.ImmutableMatrix
 
 
 def as_value(value: object) -> Value:
@@ -39,13 +41,14 @@ def is_zero(expression: sympy.Expr) -> bool:
     """Whether a rational function vanishes: one factor of its numerator expands to 0."""
     if not expression.free_symbols:
         return bool(expression == 0)
-    ring = PolyRing(sorted(expression.free_symbols, key=str), sympy.QQ)
-
-    def vanishes(product: sympy.Expr) -> bool:
-        return any(not ring.from_expr(factor) for factor in sympy.Mul.make_args(product))
-
-    numerator, denominator = sympy.together(expression).as_numer_denom()
-    return vanishes(numerator) and not vanishes(denominator)
+    symbols = sorted(expression.free_symbols, key=str)
+    # One point settles that it is not 0, or else shows that no denominator is.
+    generator = random.Random(0)
+    if expression.xreplace({x: sympy.Integer(generator.getrandbits(40)) for x in symbols}) != 0:
+        return False
+    ring = PolyRing(symbols, sympy.QQ)
+    numerator, _ = sympy.together(expression).as_numer_denom()
+    return any(not ring.from_expr(factor) for factor in sympy.Mul.make_args(numerator))
 
 
 def determinant(rows: Sequence[Sequence[sympy.Expr]]) -> sympy.Expr:

@@ -33,6 +33,7 @@ def theorem_1(k: int = 3, m: int | None = None) -> Proof:
     """Replay Theorem 1 for k components and m alternatives, by default 2k - 1."""
     m = 2 * k - 1 if m is None else m
     first, second = theorem_1_mixtures(k, m)
+    reduced = reduced_matrix(k, even_points(k)).matrix
     steps = [
         Step(
             "line",
@@ -45,7 +46,7 @@ def theorem_1(k: int = 3, m: int | None = None) -> Proof:
             "For every k, each entry of H·β is a divided difference on 2k nodes of a polynomial "
             "of degree at most 2k − 2, so it is 0. The signs of β alternate.",
         ),
-        _at_points(k),
+        _at_points(k, reduced),
         Step(
             "lemma-1",
             "Lemma 1: the columns of F sum to 1, so the positive and the negative entries of β "
@@ -57,7 +58,9 @@ def theorem_1(k: int = 3, m: int | None = None) -> Proof:
     claim = (
         f"Theorem 1. Mixtures of {k} Plackett-Luce models on {m} alternatives are not identifiable."
     )
-    return Proof("theorem-1", claim, {"k": k, "m": m}, steps, {"mixtures": _table(first, second)})
+    details = {"reduced": [list(map(as_fraction, row)) for row in reduced.tolist()]}
+    tables = {"mixtures": _table(first, second)}
+    return Proof("theorem-1", claim, {"k": k, "m": m}, steps, tables, details)
 
 
 def theorem_1_mixtures(k: int, m: int | None = None) -> tuple[Mixture, Mixture]:
@@ -183,10 +186,7 @@ def divided_difference(polynomial: sympy.Expr, nodes: Sequence[sympy.Expr]) -> s
     return remainder.as_expr()
 
 
-def _at_points(k: int) -> Step:
-    points = even_points(k)
-    reduced = reduced_matrix(k, points).matrix
-
+def _at_points(k: int, reduced: sympy.ImmutableMatrix) -> Step:
     def is_kernel_vector(vector: Value) -> bool:
         signs = [sympy.sign(entry) for entry in vector]
         return signs == [-1, 1] * k and not any(reduced * vector.T)
@@ -194,7 +194,7 @@ def _at_points(k: int) -> Step:
     return Step(
         "points",
         f"At e_r = r/{2 * k + 1}, H·β = 0 exactly, and {k} entries of β have each sign.",
-        [Fact(r"\beta", as_value(beta(k, points)), is_kernel_vector)],
+        [Fact(r"\beta", as_value(beta(k, even_points(k))), is_kernel_vector)],
     )
 
 

@@ -1,6 +1,6 @@
 """Theorem 2: four distinct components have independent moments, so 2-PL is identifiable."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import permutations
 
 import sympy
@@ -20,8 +20,12 @@ from plident.theorems.steps import Fact, Proof, Step, Table, identity, nonzero
 from plident.theorems.symbolic import Value, as_fraction, as_value, determinant, equal, vandermonde
 
 
-def theorem_2(m: int | None = None, components: Iterable[Iterable[object]] | None = None) -> Proof:
+def theorem_2(
+    k: int = 2, m: int | None = None, components: Iterable[Iterable[object]] | None = None
+) -> Proof:
     """Replay Theorem 2 for m ≥ 4 alternatives. Given four components, name their case too."""
+    if k != 2:
+        raise InputError(f"Theorem 2 is about k = 2. For k = {k}, prove the conjecture.")
     columns = None if components is None else as_components(components)
     if m is None:
         m = len(columns[0]) if columns else 4
@@ -50,7 +54,7 @@ def _moments() -> Step:
     t = sympy.symbols("theta1:5")
     on_simplex = {t[3]: 1 - sum(t[:3])}
 
-    def fact(subject: str, moments: list[tuple[int, ...]], stated: list[sympy.Expr]) -> Fact:
+    def fact(subject: str, moments: Sequence[tuple[int, ...]], stated: list[sympy.Expr]) -> Fact:
         sums = [sum(probability(t, order) for order in _rankings_from(start)) for start in moments]
         found = as_value(sums).xreplace(on_simplex)
 
@@ -103,7 +107,7 @@ def _printed_case() -> list[Step]:
         ),
         Step(
             "printed/degree",
-            "The polynomial g has degree 3, and its coefficients are C·t with det C = p²(1 − p − q).",
+            "The polynomial g has degree 3 and the coefficients C·t, with det C = p²(1 − p − q).",
             [
                 identity(r"\deg g", g.degree(), 3),
                 identity(r"\det C", coefficients.det(), p**2 * (1 - p - q)),
@@ -137,7 +141,7 @@ def _zero_worths() -> Step:
     )
 
 
-def _example(components: list[Component]) -> tuple[list[Step], dict[str, Table]]:
+def _example(components: Sequence[Component]) -> tuple[list[Step], dict[str, Table]]:
     case = classify(components)
     rows = [[as_fraction(entry) for entry in row] for row in case.minor.matrix.tolist()]
     table = Table(

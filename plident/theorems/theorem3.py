@@ -1,6 +1,7 @@
 """Theorem 3: generic identifiability by Kruskal's theorem, with the paper's two gaps closed."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from itertools import permutations
 
 from plident.algebra.ranks import exact_rank
@@ -119,6 +120,7 @@ def _masses_gap() -> Step:
     )
 
 
+@cache
 def _spanning() -> Step:
     def rank(size: int) -> int:
         points = permutations([10**power for power in range(size)])
@@ -127,7 +129,7 @@ def _spanning() -> Step:
     return Step(
         "span",
         "For a = 2, 3, 4, the a! rearrangements of (1, 10, 100, …) have independent distributions.",
-        [identity(r"(\rank F_2,\rank F_3,\rank F_4)", [rank(a) for a in (2, 3, 4)], [2, 6, 24])],
+        [identity(r"(\operatorname{rank}F_a)_{a=2,3,4}", [rank(a) for a in (2, 3, 4)], [2, 6, 24])],
     )
 
 

@@ -35,6 +35,8 @@ def escape(value: object) -> TeX:
     """LaTeX that prints the value's text."""
     if isinstance(value, TeX):
         return value
+    if isinstance(value, int) and abs(value) < 10**30:
+        return TeX(value)
     text = unicodedata.normalize("NFC", printable(str(value)))
     return TeX(" ".join(map(_word, text.split(" "))))
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import accumulate, islice, permutations
-from math import prod
+from itertools import accumulate, chain, islice, permutations
+from math import lcm, prod
 from typing import Any, NamedTuple
 
 from flint import fmpq_mat, nmod, nmod_mat
@@ -23,6 +23,7 @@ from plident.reporting.latex.escaping import TeX
 MAX_MINOR = 300  # a larger minor was found by the checker, and is not found a second time
 MAX_EXACT_DIGITS = 2_000  # in all the worths behind an exact minor
 MAX_COMPARED = 24
+MAX_SPELLED = 96  # worths that are written out in full
 
 Table = Sequence[Sequence[int]]
 
@@ -35,6 +36,17 @@ class Minor(NamedTuple):
     columns: Sequence[int]
     residue: int | None = None  # of the minor, as the checker scales it
     value: Fraction | None = None
+
+
+def exact_rows(mixture: Mixture) -> list[Sequence[int]]:
+    """The weights and each component as integers, for a small mixture whose table is rounded."""
+    if mixture.k * mixture.m > MAX_SPELLED:
+        return []
+    values = chain(mixture.weights, *mixture.components)
+    if not any(formats.number(value).startswith(formats.ROUNDED) for value in values):
+        return []
+    scale = lcm(*(weight.denominator for weight in mixture.weights))
+    return [[int(weight * scale) for weight in mixture.weights], *mixture.worths]
 
 
 def kruskal_factors(evidence: Kruskal, mixture: Mixture) -> list[dict[str, object]]:

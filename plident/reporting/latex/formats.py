@@ -15,6 +15,7 @@ MAX_COLUMNS = 24
 MATRIX_ROWS = 12
 MATRIX_COLUMNS = 8
 LINE = 84  # digits that fit across the page in a table
+ROUNDED = r"{\approx}"
 
 Item = TypeVar("Item")
 Number = int | Fraction | str  # a string is an integer, a decimal or a fraction
@@ -36,17 +37,20 @@ def decimal(value: Number | float, digits: int = 6) -> TeX:
     return TeX(rf"{mantissa}{{\cdot}}10^{{{int(exponent)}}}")
 
 
-def number(value: Number, width: int = 16, significant: int = 6) -> TeX:
+def is_short(value: Number, width: int) -> bool:
+    """Whether the value, as an integer or a fraction, has at most `width` characters."""
+    exact = as_fraction(value)
+    return max(abs(exact.numerator), exact.denominator) < 10**width and len(str(exact)) <= width
+
+
+def number(value: Number) -> TeX:
     """The exact value if it has few digits, and else a rounded one behind ≈, for math mode."""
     exact = as_fraction(value)
-    if max(abs(exact.numerator), exact.denominator) < 10**width:
-        if exact.denominator == 1:
-            return TeX(exact)
-        if _rounded(exact, 6) == exact:
-            return decimal(exact)
-        if len(str(exact)) <= width:
-            return TeX(exact)
-    return TeX(rf"{{\approx}}{decimal(exact, significant)}")
+    if exact.denominator > 1 and _rounded(exact, 6) == exact:
+        return decimal(exact)
+    if is_short(exact, 16):
+        return TeX(exact)
+    return TeX(f"{ROUNDED}{{{decimal(exact)}}}")
 
 
 def digits(value: Number, limit: int = 240) -> TeX:
@@ -84,20 +88,33 @@ def ranking(indices: Iterable[int], names: Sequence[object] = ()) -> TeX:
 
 
 def matrix(rows: Sequence[Sequence[Number | None]]) -> TeX:
-    """A matrix of numbers or TeX, with dots for None and for the middle of a big one."""
+    """A matrix of numbers or TeX, with dots for None and for the middle of a big one.
 
-    def entry(value: Number | None) -> str:
-        if value is None:
-            return r"\cdots"
-        return value if isinstance(value, TeX) else number(value, 12, 4)
+    If any number is long, all are rounded, and ≈ stands in front.
+    """
+    width = min(len(rows[0]), MATRIX_COLUMNS)
+    shown = [elided(row or [None] * width, MATRIX_COLUMNS) for row in elided(rows, MATRIX_ROWS)]
+    numbers = [x for row in shown for x in row if x is not None and not isinstance(x, TeX)]
+    is_rounded = not all(is_short(value, 12) for value in numbers)
 
-    def line(row: Sequence[Number | None] | None) -> str:
-        if row is None or row[0] is None:
-            return " & ".join([r"\vdots"] * min(len(rows[0]), MATRIX_COLUMNS))
-        return " & ".join(map(entry, elided(row, MATRIX_COLUMNS)))
+    def entry(value: Number | None, dots: str) -> str:
+        if value is None or isinstance(value, TeX):
+            return value or dots
+        return decimal(value, 4) if is_rounded else str(as_fraction(value))
 
-    lines = map(line, elided(rows, MATRIX_ROWS))
-    return TeX("\\begin{pmatrix}\n" + " \\\\\n".join(lines) + "\n\\end{pmatrix}")
+    lines = [
+        " & ".join(entry(value, r"\vdots" if row[0] is None else r"\cdots") for value in row)
+        for row in shown
+    ]
+    gap = "[5pt]" if any(r"\frac" in line for line in lines) else ""
+    body = f" \\\\{gap}\n".join(lines)
+    return TeX(f"{ROUNDED * is_rounded}\\begin{{pmatrix}}\n{body}\n\\end{{pmatrix}}")
+
+
+def equals(value: TeX) -> TeX:
+    """A number or matrix behind =, or behind ≈ alone if it is rounded."""
+    relation = r"\approx" if value.startswith(ROUNDED) else "="
+    return TeX(f"{relation} {value.removeprefix(ROUNDED)}")
 
 
 def table(header: Sequence[object], rows: Iterable[Sequence[object]], columns: str = "") -> TeX:
@@ -157,7 +174,7 @@ def _parts(columns: Iterable[list[str]], room: int) -> Iterator[list[list[str]]]
 
 def _width(column: Sequence[str]) -> int:
     """About how many digits wide a column of numbers is, with its margins."""
-    plain = (cell.replace(r"{\approx}", "~~").replace(r"{\cdot}", "") for cell in column)
+    plain = (cell.replace(ROUNDED, "").replace(r"{\cdot}", "") for cell in column)
     return max(map(len, plain)) + 3
 
 
@@ -174,4 +191,4 @@ def _rounded(value: Fraction, significant: int) -> Decimal:
 def _integer(text: str, limit: int) -> str:
     if len(text) > limit:
         return rf"{text[:12]}\ldots\cut{{}}{text[-12:]}\cut{{}}_{{({len(text)}\text{{ digits}})}}"
-    return r"\cut{}".join(text[start : start + 10] for start in range(0, len(text), 10))
+    return r"\allowbreak{}".join(text[start : start + 10] for start in range(0, len(text), 10))

@@ -3,12 +3,21 @@
 from fractions import Fraction
 
 import sympy
+from sympy.printing.latex import LatexPrinter
 
 from plident.reporting.latex import formats
 from plident.reporting.latex.escaping import TeX, escape
 from plident.reporting.latex.templating import render
 from plident.theorems.steps import Fact, Proof, Table
 from plident.theorems.symbolic import as_fraction
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    """Writes s2 - s1 where sympy writes -s1 + s2."""
+
+    def _print_Add(self, expr: sympy.Expr, order: str | None = None) -> str:
+        terms = sorted(expr.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+        return str(super()._print_Add(sympy.Add(*terms, evaluate=False), order="none"))
 
 
 def proof_report(proof: Proof) -> str:
@@ -40,14 +49,14 @@ def _equation(fact: Fact) -> TeX:
         value = formats.matrix([[_entry(entry) for entry in row] for row in fact.value.tolist()])
     else:
         value = _entry(fact.value)
-    relation = "" if value.startswith(r"{\approx}") else "="
-    return TeX(f"{fact.subject} {relation} {value} {fact.sign}".rstrip())
+    return TeX(f"{fact.subject} {formats.equals(value)} {fact.sign}".rstrip())
 
 
 def _entry(value: sympy.Expr) -> TeX:
     if value.is_Rational:
-        return formats.number(as_fraction(value), 24)
-    return TeX(sympy.latex(value, mat_delim="(", mat_str="matrix"))
+        exact = as_fraction(value)
+        return TeX(exact) if formats.is_short(exact, 20) else formats.number(exact)
+    return TeX(_Printer().doprint(value))
 
 
 def _table(table: Table, columns: str = "") -> TeX:

@@ -40,6 +40,7 @@ def _environment() -> Environment:
         counted=counted,
         decimal=formats.decimal,
         digits=formats.digits,
+        equals=formats.equals,
         elided=formats.elided,
         from_one=lambda index: index + 1,
         listed=formats.listed,

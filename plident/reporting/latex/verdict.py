@@ -14,7 +14,7 @@ from plident.reporting.rival import matched
 
 
 def verdict_report(certificate: Certificate, appendix: str = "") -> str:
-    """The whole document for a checked certificate. `appendix` is LaTeX for before the references."""
+    """The whole document for a checked certificate. `appendix` is LaTeX to end it with."""
     numbers, evidence = certificate.mixture, certificate.evidence
     mixture = Mixture(numbers.weights, numbers.components, numbers.alternatives)
     return render(
