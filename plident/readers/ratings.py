@@ -1,0 +1,207 @@
+"""Tables of user, item and rating, and tables of features of users or items."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from plident.errors import InputError
+from plident.files import PathLike
+from plident.readers.source import read_source
+from plident.readers.tables import Row, Table, decimal_point, read_table
+
+MAX_BYTES = 200_000_000
+
+_TITLE_ROWS = 50
+_ROLES = {
+    "user": re.compile(r"(u|user|customer|rater|reviewer|person|member)s?(id|name)?"),
+    "item": re.compile(r"(i|item|movie|film|product|book|song|joke)s?(id|name)?|isbn|asin"),
+    "rating": re.compile(r"(book|movie|user|item|star)?(rating|score|star|value|overall)s?"),
+}
+_NO_ROLE = re.compile(r"|unnamed|index|row|timestamp|time|date")
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+_MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
+
+
+class RatingTable(NamedTuple):
+    """The columns of a file, and what its reader should be told."""
+
+    users: list[str]
+    items: list[str]
+    values: list[float]
+    warnings: list[str]
+
+    @property
+    def columns(self) -> tuple[list[str], list[str], list[float]]:
+        return self.users, self.items, self.values
+
+
+def read_ratings(path: PathLike) -> RatingTable:
+    """Read ratings. A row with no rating is skipped, and the last of a repeated pair counts."""
+    table = read_table(read_source(path, MAX_BYTES))
+    last: dict[tuple[str, str], float] = {}
+    missing, repeated = [], []
+    for line, (user, item, text) in _records(table, ["user", "item", "rating"]):
+        if (value := _number(text)) is not None:
+            if (user, item) in last:
+                repeated.append(line)
+            last[user, item] = value
+        elif text.lower() in _MISSING:
+            missing.append(line)
+        else:
+            raise InputError(
+                f"{table.name}, line {line}: the rating {text[:40]!r} is not a number. "
+                "Correct the row or remove it."
+            )
+    if not last:
+        raise InputError(f"{table.name} holds no ratings. Give rows of user, item and rating.")
+    notes = {
+        "rows with no rating are skipped": missing,
+        "rows that repeat a user and item replace the earlier rating": repeated,
+    }
+    warnings = [
+        f"{table.name}: {note} ({len(lines):,} in all, the first on line {lines[0]})."
+        for note, lines in notes.items()
+        if lines
+    ]
+    return RatingTable([u for u, _ in last], [i for _, i in last], list(last.values()), warnings)
+
+
+def read_pairs(path: PathLike) -> tuple[list[str], list[str]]:
+    """Read the users and the items of a table, which need not have ratings."""
+    table = read_table(read_source(path, MAX_BYTES))
+    pairs = [cells for _, cells in _records(table, ["user", "item"])]
+    if not pairs:
+        raise InputError(f"{table.name} holds no pairs. Give rows of user and item.")
+    return [user for user, _ in pairs], [item for _, item in pairs]
+
+
+def read_features(path: PathLike) -> dict[str, dict[str, float]]:
+    """Read an id and its features from each row: numbers, or labels that "|" may join."""
+    table = read_table(read_source(path, MAX_BYTES))
+    rows = [row for row in table.rows if not row.cells[0].startswith("#")]
+    start = next((at for at, row in enumerate(rows) if len(row.cells) > 1), None)
+    if start is None:
+        raise InputError(f"{table.name} has no features. Give rows of an id and its features.")
+    rows, header = rows[start:], []
+    if _number(rows[0].cells[0]) is None:  # MovieLens's older files have no header
+        header = [name.lower() for name in rows.pop(0).cells]
+    skip = 1 if header and not header[0] and _role(header[1]) else 0  # a column of row numbers
+    described: dict[str, dict[str, float]] = {}
+    for line, cells in rows:
+        if header:
+            _check_width(table, Row(line, cells), len(header))
+        names = header or [f"column {place + 1}" for place in range(len(cells))]
+        if len(cells) <= skip or cells[skip] in described or not cells[skip]:
+            raise InputError(f"{table.name}, line {line}: the id is missing or repeated. Mend it.")
+        described[cells[skip]] = _features(names[skip + 1 :], cells[skip + 1 :])
+    return described
+
+
+def _features(names: list[str], cells: list[str]) -> dict[str, float]:
+    features = {}
+    for name, cell in zip(names, cells, strict=False):
+        if (value := _number(cell)) is not None:
+            features[name] = value
+        elif cell.lower() not in _MISSING:
+            features |= {f"{name}={label.strip().lower()}": 1.0 for label in cell.split("|")}
+    return features
+
+
+def _records(table: Table, roles: list[str]) -> list[Row]:
+    """The rows of data, cut down to the columns of these roles."""
+    header, rows = _split_header(table, len(roles))
+    if header is None:
+        places = list(range(len(roles)))
+        # A fourth column is a time. One that only some rows have comes of a decimal comma.
+        width = min([4, *(len(row.cells) for row in rows if len(row.cells) > 2)])
+    else:
+        names = header.cells
+        rows = [row for row in rows if row.cells != names]  # files joined end to end
+        if _has_row_names(names, rows):
+            names = ["", *names]
+        places, width = _places(table, Row(header.line, names), roles), len(names)
+    records = []
+    for row in rows:
+        cells = [row.cells[place] if place < len(row.cells) else "" for place in places]
+        if row.cells[0].startswith("#") and len(row.cells) < len(roles):
+            continue
+        _check_width(table, row, width)
+        if not (cells[0] and cells[1]):
+            raise InputError(
+                f"{table.name}, line {row.line}: the user or the item is missing. "
+                "Correct the row or remove it."
+            )
+        records.append(Row(row.line, cells))
+    return records
+
+
+def _split_header(table: Table, needed: int) -> tuple[Row | None, list[Row]]:
+    """The header, if there is one, and the rows under it. Titles above it are dropped."""
+    top = list(islice(enumerate(table.rows), _TITLE_ROWS))
+    for at, row in top:
+        named = {_role(cell) for cell in row.cells} - {None}
+        if len(row.cells) >= needed and len(named) >= 2 and not _is_rating(row):
+            return row, table.rows[at + 1 :]
+    wide = [at for at, row in top if len(row.cells) >= needed and not row.cells[0].startswith("#")]
+    if not wide:
+        raise InputError(
+            f"{table.name} has fewer than {needed} columns. Give a column each to "
+            f"{'user, item and rating' if needed == 3 else 'user and item'}."
+        )
+    first = table.rows[wide[0]]
+    if len(first.cells) > 2 and not _is_rating(first) and first.cells[2].lower() not in _MISSING:
+        return first, table.rows[wide[0] + 1 :]
+    return None, table.rows[wide[0] :]
+
+
+def _places(table: Table, header: Row, roles: list[str]) -> list[int]:
+    """Columns go by name. Roles that no name fills take the spare columns, if no choice is left."""
+    found = [_role(name) for name in header.cells]
+    spare = [
+        place
+        for place, name in enumerate(header.cells)
+        if found[place] is None and not _NO_ROLE.fullmatch(_letters(name))
+    ]
+    unnamed = [role for role in _ROLES if role not in found]
+    is_clear = set(roles) <= set(found) or len(set(roles) - set(found)) <= len(spare) <= len(
+        unnamed
+    )
+    if not is_clear or any(found.count(role) > 1 for role in roles):
+        raise InputError(
+            f"{table.name}, line {header.line}: it is not clear which column is which. "
+            f"Give one rating a row, under the names {', '.join(roles)}."
+        )
+    return [found.index(role) if role in found else spare.pop(0) for role in roles]
+
+
+def _has_row_names(names: list[str], rows: list[Row]) -> bool:
+    """R's write.table gives the row names no heading."""
+    longer = all(len(row.cells) == len(names) + 1 for row in rows)
+    return longer and len({row.cells[0] for row in rows}) == len(rows)
+
+
+def _check_width(table: Table, row: Row, width: int) -> None:
+    if len(row.cells) > width:
+        raise InputError(
+            f"{table.name}, line {row.line}: {len(row.cells)} cells, where at most {width} were "
+            "expected. Name every column in a header, and quote cells that hold the separator."
+        )
+
+
+def _is_rating(row: Row) -> bool:
+    return len(row.cells) > 2 and _number(row.cells[2]) is not None
+
+
+def _role(name: str) -> str | None:
+    if any(char.isdigit() for char in name.partition("(")[0]):  # "user12" is an id
+        return None
+    return next((role for role, words in _ROLES.items() if words.fullmatch(_letters(name))), None)
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"\(.*\)|[\W\d_]", "", name.lower())
+
+
+def _number(cell: str) -> float | None:
+    text = decimal_point(cell).replace("−", "-")
+    return float(text) if len(text) < 100 and _NUMBER.fullmatch(text) else None

@@ -1,0 +1,75 @@
+import pytest
+
+from plident.errors import InputError
+from plident.readers.ratings import read_features, read_pairs, read_ratings
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text):
+        path = tmp_path / "table.csv"
+        path.write_bytes(text.encode())
+        return path
+
+    return write
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "userId,movieId,rating,timestamp\n1,10,4.5,99\n2,20,3,99\n",
+        "1\t10\t4.5\t99\n2\t20\t3\t99\n",
+        "1::10::4.5::99\n2::20::3::99\n",
+        "1 10 4.5\n2 20 3\n",
+        "\ufeffMy survey\r\n\r\nUser;Item;Rating (1-5)\r\n1;10;4,5\r\n;;\r\n2;20;3\r\n",
+        "Exported by,me,2020,x\nSTARS,Film,note,User ID\n4.5,10,fine,1\n3,20,,2\n",
+        ",who,what,mark\n0,1,10,4.5\n1,2,20,3\n",
+        '"user" "item" "rating"\n"1" 1 10 4.5\n"2" 2 20 3\n',
+        "# a, b, c\nuser,item,rating\n1,10,4.5\nuser,item,rating\n2,20,3\n# the end\n",
+    ],
+)
+def test_dialects_give_one_table(file, text):
+    assert read_ratings(file(text)) == (["1", "2"], ["10", "20"], [4.5, 3], [])
+
+
+def test_ids_that_look_like_headings_are_ids(file):
+    assert read_ratings(file("user1,item1,4\nu2,007,5\n")).items == ["item1", "007"]
+    assert read_pairs(file("u1,i1\nu1,i1\n")) == (["u1", "u1"], ["i1", "i1"])
+
+
+def test_repeats_and_blanks_are_reported(file):
+    table = read_ratings(file("a,x,1\na,y,NA\na,x,5\nb,x,\n"))
+    assert table.columns == (["a"], ["x"], [5])
+    assert "2 in all, the first on line 2" in table.warnings[0]
+    assert "1 in all, the first on line 3" in table.warnings[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("user,item,rating\n", "no ratings"),
+        ("a,b\nc,d\n", "fewer than 3 columns"),
+        ("a,x,1\nb,y,good\n", "line 2: the rating 'good'"),
+        ("a,x,1\nb,y,inf\n", "line 2: the rating 'inf'"),
+        ("a,x,1\n,y,2\n", "line 2: the user or the item"),
+        ("user,item,rating\na,x,4\nb,y,4,5\n", "line 3: 4 cells"),
+        ("a,x,4\nb,y,4,5\n", "line 2: 4 cells"),
+        ("user,Alien,Brazil,Casablanca\na,1,2,3\n", "not clear which column"),
+        ("user,item,rating,score\na,x,1,2\n", "not clear which column"),
+        ("1,2,3,4,5\n", "5 cells"),
+    ],
+)
+def test_faults_are_named(file, text, message):
+    with pytest.raises(InputError, match=message):
+        read_ratings(file(text))
+
+
+def test_features_are_numbers_or_labels(file):
+    text = 'Films\nmovieId,Year,genres\n1,1995,Comedy|War\n2,NA,"comedy"\n'
+    assert read_features(file(text)) == {
+        "1": {"year": 1995, "genres=comedy": 1, "genres=war": 1},
+        "2": {"genres=comedy": 1},
+    }
+    assert read_features(file("7::F::25\n")) == {"7": {"column 2=f": 1, "column 3": 25}}
+    with pytest.raises(InputError, match="line 3: the id is missing or repeated"):
+        read_features(file("id,a\n1,2\n1,3\n"))
