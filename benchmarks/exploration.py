@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 REPEATS = 5
 EXPLORE = ("-m", "plident", "explore")
-HUNT = (*EXPLORE, "hunt", "--m", "6", "--k", "3", "--rounds", "60")
+HUNT = (*EXPLORE, "hunt", "--m", "6", "--k", "3", "--rounds", "50")
 
 
 class Cost(NamedTuple):
@@ -58,7 +58,8 @@ def main() -> None:
     one, two = medians([(*HUNT, "--workers", "1"), (*HUNT, "--workers", "2")], 3)
     print(
         f"hunt: {one.seconds:.1f} s on one worker and {two.seconds:.1f} s on two, "
-        f"a speed-up of {one.seconds / two.seconds:.2f}"
+        f"a speed-up of {one.seconds / two.seconds:.2f} "
+        f"({one.cpu_seconds:.1f} and {two.cpu_seconds:.1f} CPU s)"
     )
 
     if "--skip-m7" not in sys.argv:

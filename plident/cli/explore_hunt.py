@@ -51,7 +51,7 @@ def command(
     run = Run(f"hunt-m{m}-k{k}", journal, workers, scheduler)
     with run.results(hunt.attempt, trials, hunt.Findings) as results:
         summary = trials[-1], hunt.efforts(results), hunt.families(results)
-        if as_json:
-            emit_json(hunt_document(*summary))
-        else:
-            show_hunt(*summary)
+    if as_json:
+        emit_json(hunt_document(*summary))
+    else:
+        show_hunt(*summary)

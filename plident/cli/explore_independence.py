@@ -11,18 +11,16 @@ from plident.reporting.explore import show_span, span_document
 
 @click.command("independence")
 @click.argument("file")
-@click.argument("weights", required=False)
 @top_option
 @click.option("--log", is_flag=True, help="The worths are logarithms.")
 @json_option
-def command(file: str, weights: str | None, top: int | None, log: bool, as_json: bool) -> None:
+def command(file: str, top: int | None, log: bool, as_json: bool) -> None:
     """Find the exact rank of the distributions of the components in FILE.
 
     Gives a separating function for each component if they are independent, and otherwise two
-    equal mixtures of them. FILE and WEIGHTS are read as by `plident verify`, but the weights
-    play no part.
+    equal mixtures of them. FILE is read as by `plident verify`, and needs no weights.
     """
-    mixture, fitted_top, _ = read_parameters(file, weights, log=log)
+    mixture, fitted_top, _ = read_parameters(file, log=log, weights_needed=False)
     top = top or fitted_top
     if top is not None and top >= mixture.m - 1:
         top = None

@@ -51,10 +51,10 @@ def command(
             from plident.reporting.map_plot import map_plot  # matplotlib is slow to import
 
             write_atomically(plot, map_plot(cells, Path(plot).suffix[1:].lower()))
-        if as_json:
-            emit_json(map_document(cells))
-        else:
-            show_map(cells)
+    if as_json:
+        emit_json(map_document(cells))
+    else:
+        show_map(cells)
 
 
 def _check_outputs(journal: Path, folder: str | None, report: str | None, plot: str | None) -> None:

@@ -54,9 +54,9 @@ def _draw_cell(axes: Axes, cell: Cell, ceiling: float) -> None:
     style: dict[str, Any] = {"linewidth": 2.5 * is_thin, "zorder": 1 + 0.5 * is_thin}
     axes.fill_between(sides, cell.k_from - 0.5, top, color=colour, label=label, **style)
     if cell.status is Status.GENERIC:
-        text = f"k ≤ {cell.k_to}"
+        text = str(cell.k_to)
         offset: dict[str, Any] = {"xytext": (0, -5), "textcoords": "offset points"}
-        axes.annotate(text, (cell.m, top), ha="center", va="top", fontsize=7, **offset)
+        axes.annotate(text, (cell.m, top), ha="center", va="top", fontsize=8, **offset)
 
 
 def _draw_paper(axes: Axes, sizes: Sequence[int]) -> None:

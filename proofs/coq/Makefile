@@ -15,7 +15,7 @@ audit: $(PROOFS)
 
 # Checks the compiled proof and all of MathComp that it loads again, with Coq's standalone checker.
 kernel: audit
-	coqchk -silent -o -Q . Plident Plident.Audit
+	coqchk -silent -Q . Plident Plident.Audit
 
 %.vo: %.v
 	$(COQC) $(COQFLAGS) $<

@@ -102,7 +102,7 @@ def test_too_many_components_are_refused():
 
 
 def table(rows):
-    return "weight,[bold],B,C,D\n" + "".join(f"1,{row}\n" for row in rows)
+    return "[bold],B,C,D\n" + "".join(f"{row}\n" for row in rows)
 
 
 def test_the_command_gives_equal_mixtures_that_verify_reads(cli):

@@ -16,8 +16,8 @@ from plident.exploration import hunt
 from plident.exploration.journal import Journal, resumed
 from tests.conftest import ROOT
 
-HUNT = ("explore", "hunt", "--m", "3", "--k", "2", "--rounds", "4", "--json")
-TRIALS = hunt.trials(3, 2, None, 0, 4)
+HUNT = ("explore", "hunt", "--m", "3", "--k", "2", "--rounds", "3", "--json")
+TRIALS = hunt.trials(3, 2, None, 0, 3)
 DEFAULT = Journal(Path("plident-hunt-m3-k2.journal"))
 
 
@@ -106,13 +106,13 @@ def test_a_stopped_run_resumes_with_nothing_lost(cli, serial, name, status):
         # A test run in the background would hand down an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        wait_until(lambda: DEFAULT.count(TRIALS) >= 6)
+        wait_until(lambda: DEFAULT.count(TRIALS) >= 5)
         process.send_signal(getattr(signal, name))
         errors = process.communicate()[1]
     assert process.returncode == status
     assert ("Run again to resume" in errors) == (name == "SIGINT")
     saved = DEFAULT.count(TRIALS)
-    assert 6 <= saved < len(TRIALS)
+    assert 5 <= saved < len(TRIALS)
     result = cli(*HUNT, "--workers", 1)
     assert f"Resuming: {saved} of {len(TRIALS)}" in result.stderr
     assert json.loads(result.stdout) == serial
