@@ -15,6 +15,7 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 # In order of trust: a comma may be a decimal mark, and a bar may join values inside a cell.
 _SEPARATORS = ("\t", ";", "::", ",", "|")
 _DECLARED = re.compile(r'\A"?sep=(.)"?[^\n]*', re.IGNORECASE)
+_LINE = re.compile(r"[^\n]+\n?|\n")
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _SHARE = re.compile(r"0,\d+")
@@ -39,14 +40,17 @@ class Table(NamedTuple):
 
 def read_table(source: Source) -> Table:
     """Split a source into rows of stripped cells."""
-    if source.is_workbook:
-        separator, rows = None, _workbook_rows(source)
-    else:
-        separator, rows = _text_rows(source)
-    table = Table(source.name, list(_tidy(rows)), separator)
+    separator, rows = stream_table(source)
+    table = Table(source.name, list(rows), separator)
     if not table.rows:
         raise InputError(f"{source.name} has no cells that are filled. Check that it was saved.")
     return table
+
+
+def stream_table(source: Source) -> tuple[str | None, Iterator[Row]]:
+    """The separator and the rows one at a time, for files too long to hold as lists of cells."""
+    separator, rows = (None, _workbook_rows(source)) if source.is_workbook else _text_rows(source)
+    return separator, _tidy(rows)
 
 
 def decimal_point(cell: str) -> str:
@@ -77,11 +81,12 @@ def _text_rows(source: Source) -> tuple[str, Iterable[tuple[int, list[str]]]]:
         separator, text = declared[1], text[declared.end() :]
     else:
         separator = _guess_separator(text)
+    lines = (match[0] for match in _LINE.finditer(text))
     if separator == " ":
-        return separator, enumerate(map(words, text.split("\n")), 1)
+        return separator, enumerate(map(words, lines), 1)
     if separator == "::":
-        return separator, enumerate((line.split("::") for line in text.split("\n")), 1)
-    return separator, _csv_rows(source.name, text, separator)
+        return separator, enumerate((line.split("::") for line in lines), 1)
+    return separator, _csv_rows(source.name, lines, separator)
 
 
 def _guess_separator(text: str) -> str:
@@ -99,8 +104,8 @@ def _guess_separator(text: str) -> str:
     return next(mark for mark in _SEPARATORS if 2 * counts[mark] > most)
 
 
-def _csv_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
