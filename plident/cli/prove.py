@@ -23,8 +23,8 @@ _RUN = re.compile(r"a?(\d{1,3}|1000)(?:-a?(\d{1,3}|1000))?", re.ASCII | re.IGNOR
     "--components",
     "source",
     metavar="FILE",
-    help="A parameter file, which needs no weights. Theorem 2 names the case of its four components, and Theorem 3 "
-    "gives their true Kruskal ranks.",
+    help="A parameter file, which needs no weights. Theorem 2 names the case of its four "
+    "components, and Theorem 3 gives their true Kruskal ranks.",
 )
 @click.option("--partition", metavar="A/B/C", help="Theorem 3's blocks, such as 1-3/4,6/5,7.")
 @json_option

@@ -21,6 +21,7 @@ MAX_LISTED = 6  # alternatives in a factor whose rankings are all listed
 MAX_COLUMNS = 40
 MAX_WORTHS = 4_000
 MAX_SUBSETS = 20_000
+MAX_RUNS = 8  # in the name of one block
 
 Block = tuple[int, ...]
 _orders = cache(factorial)
@@ -120,7 +121,8 @@ def _runs(alternatives: Sequence[int]) -> str:
         list(run) for _, run in groupby(enumerate(alternatives), lambda pair: pair[1] - pair[0])
     ]
     ends = [(run[0][1] + 1, run[-1][1] + 1) for run in runs]
-    return ",".join(f"{first}-{last}" if first < last else str(first) for first, last in ends)
+    texts = [f"{first}-{last}" if first < last else str(first) for first, last in ends]
+    return ",".join(texts if len(texts) <= MAX_RUNS else [*texts[: MAX_RUNS - 2], "...", texts[-1]])
 
 
 def _residues(column: Sequence[Fraction]) -> list[int]:

@@ -139,7 +139,7 @@ class Proof:
             indent = "  " * step.depth
             lines.append(f"{indent}- {self.number(step.key)} *({step.status})* {step.statement}")
             lines += [
-                f"{indent}  - ${fact.subject} = {sympy.latex(fact.value)} {fact.sign}$"
+                f"{indent}  - ${fact.subject} = {sympy.latex(fact.value)}{fact.sign}$"
                 for fact in step.facts
             ]
         return "\n".join(lines)

@@ -76,6 +76,11 @@ def test_a_partition_that_misses_the_condition_fails_that_step_alone():
     assert [step.key for step in proof.failures] == ["condition"]
 
 
+def test_a_long_partition_has_a_short_name():
+    split = partition([range(0, 996, 2), range(1, 996, 2), range(996, 999)], 999)
+    assert str(split) == "1,3,5,7,9,11,...,995 / 2,4,6,8,10,12,...,996 / 997-999"
+
+
 @pytest.mark.parametrize(
     "blocks", [[[0, 1], [1, 2], [3, 4, 5]], [[0, 1], [2, 3, 4, 5]], [[0, 1], [2, 3, 4, 5], []]]
 )

@@ -84,7 +84,7 @@ def subset(indices: Iterable[int]) -> TeX:
 
 def ranking(indices: Iterable[int], names: Sequence[object] = ()) -> TeX:
     """An order of alternatives, best first, by their numbers or by some short names."""
-    return listed((names[i] if names else i + 1 for i in indices), r"{\succ}\allowbreak ", 8)
+    return listed((names[i] if names else i + 1 for i in indices), r"{\succ}", 8)
 
 
 def matrix(rows: Sequence[Sequence[Number | None]]) -> TeX:
