@@ -60,7 +60,7 @@ def peer(folder):
 
 def accuracy(folder, *names):
     train, valid, test = read_split(folder)
-    ranking_baselines(train, test)
+    ranking_baselines(train, valid, test)
     for name in names or RECIPES:
         model, seconds = timed(ratings.fit, train, ratings.Settings(name), valid=valid)
         result = ratings.evaluate(model, test)
@@ -71,10 +71,11 @@ def accuracy(folder, *names):
         )
 
 
-def ranking_baselines(train, test):
-    """Popularity, and the summed cosines, on who rated what, of each item's 100 neighbours."""
+def ranking_baselines(train, valid, test):
+    """Popularity, and an item's summed cosines with those of its 100 neighbours that were rated."""
     data = index_ratings(train, {}, {})
     rated, held = data.matrix(np.ones(len(data))), held_out(data, test)
+    known = rated + held_out(data, valid).relevant
     counts = data.counts(ITEM).astype(float)
     unit = sparse.csr_array(rated.T * counts.clip(1)[:, None] ** -0.5)
     columns, rows = unit.T.tocsr(), []
@@ -84,14 +85,11 @@ def ranking_baselines(train, test):
         near = best(cosines, 100)
         rows.append(sparse.csr_array((cosines[near], (0 * near, near)), shape=(1, len(counts))))
     similar = sparse.vstack(rows).tocsr()
-    for name, score in {
-        "popularity": lambda _: counts,
-        "item kNN": lambda own: own @ similar,
-    }.items():
+    for name, score in [("popularity", lambda _: counts), ("item kNN", similar.dot)]:
         gains = []
         for user in held.users:
-            own, relevant = rated[[user]].toarray()[0], held.relevant[[user]].toarray()[0]
-            gains.append(ndcg(best(np.where(own, -np.inf, score(own))[:-1], CUTOFF), relevant))
+            own, seen, relevant = (m[[user]].toarray()[0] for m in (rated, known, held.relevant))
+            gains.append(ndcg(best(np.where(seen, -np.inf, score(own))[:-1], CUTOFF), relevant))
         print(f"{name}: NDCG {np.mean(gains):.4f}", flush=True)
 
 

@@ -68,7 +68,11 @@ def fit_command(
     """
     from plident import ratings
 
-    settings = ratings.Settings(**{k: value for k, value in choices.items() if value is not None})
+    given = {name: value for name, value in choices.items() if value is not None}
+    settings = ratings.Settings(**given)
+    for name in given:
+        if not settings.uses(name):
+            warn(f"--{name} has no effect on the {settings.model} with these options.")
     ensure_writable([output], [train, valid, item_features, user_features])
     table = read_and_warn(train)
     held = read_and_warn(valid).columns if valid else None
@@ -98,7 +102,7 @@ def descriptions(user_features: str | None, item_features: str | None) -> dict[s
 
 def warn_of_held_out(result: "Evaluation") -> None:
     if result.in_training:
-        warn(f"{result.in_training:,} of the held-out pairs are training pairs, which flatters.")
+        warn(f"{result.in_training:,} of these pairs were in training, which flatters the model.")
     if result.off_scale:
         warn(f"{result.off_scale:,} ratings are off the scale. Log loss takes the nearest level.")
     if 2 * result.unseen > result.ratings:

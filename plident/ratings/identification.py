@@ -191,7 +191,7 @@ def _gauge(model: Model) -> Iterable[str]:
     if settings.recipe.ordinal:
         yield (
             f"The factors can be mixed and shifted, and the biases shifted against each other and "
-            f"against the thresholds: (d+1)² + 1 = {(d + 1) ** 2 + 1:,} directions for d = {d}."
+            f"against the thresholds: a group of dimension (d+1)² + 1 = {(d + 1) ** 2 + 1:,}."
         )
         if GAP_OWNERS[settings.thresholds] and model.data.k > 2:
             yield "The shared gaps between thresholds trade against the users' or items' own."

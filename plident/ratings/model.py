@@ -1,7 +1,7 @@
 """A fitted model, and the distributions that it predicts."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -56,6 +56,8 @@ class Model:
     parameters: Floats
     offset: float = 20.0  # the constant in the edge feature, which only the ranking sees
     threshold: float | None = None  # the lowest score of a recommended set
+    # The cells of the validation ratings. Their users know these items, so none is recommended.
+    validated: Ints = field(default_factory=lambda: np.zeros((2, 0), dtype=np.intp))
 
     @cached_property
     def energy(self) -> Energy:

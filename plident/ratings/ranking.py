@@ -53,13 +53,16 @@ def recommend(
     """
     if by not in ("energy", "mean") or (top is not None and top < 1):
         raise InputError('Rank by "energy" or "mean", and ask for at least one item.')
+    if threshold is not None and np.isnan(threshold):
+        raise InputError("The threshold is not a number. Give the lowest score to recommend.")
     names, items = [str(user) for user in users], model.data.sides[ITEM].ids
     places = model.data.sides[USER].locate(names)
-    counts = model.data.counts(USER)[places]
-    for name, count, row in zip(names, counts, _rows(model, places, mean_field), strict=True):
+    counts = model.data.counts(USER)
+    for name, place, row in zip(names, places, _rows(model, places, mean_field), strict=True):
         scores = row.gain + model.offset * row.pull
-        if by == "mean" or not count:
+        if by == "mean" or not counts[place]:
             scores = np.where(np.isfinite(scores), row.mean, -np.inf)
+        scores[_validated(model, place)] = -np.inf
         for item in best(scores, top or len(items)):
             if threshold is None or scores[item] >= threshold:
                 yield Recommendation(name, items[item], float(scores[item]), float(row.mean[item]))
@@ -105,7 +108,8 @@ def tune_ranking(model: Model, held: HeldOut, progress: Callable[[str], None]) -
             lists[index].append(np.array([scores[items], relevant[items]]))
     winner = int(totals.argmax())
     threshold = _best_threshold(np.hstack(lists[winner]), total_relevant)
-    return replace(model, offset=OFFSETS[winner], threshold=threshold)
+    validated = np.array(held.relevant[:, :-1].nonzero(), dtype=np.intp)
+    return replace(model, offset=OFFSETS[winner], threshold=threshold, validated=validated)
 
 
 def _best_threshold(judged: Floats, total_relevant: float) -> float | None:
@@ -129,9 +133,17 @@ def ndcg(items: Ints, relevant: Floats) -> float:
 def _judged_rows(
     model: Model, held: HeldOut, mean_field: bool, progress: Callable[[str], None]
 ) -> Iterator[tuple[_Row, Floats]]:
-    for done, row in enumerate(_rows(model, held.users, mean_field)):
-        progress(f"Ranking: user {done + 1:,} of {len(held.users):,}")
-        yield row, held.relevant[[held.users[done]]].toarray()[0]
+    rows = _rows(model, held.users, mean_field)
+    for done, (user, row) in enumerate(zip(held.users, rows, strict=True), 1):
+        progress(f"Ranking: user {done:,} of {len(held.users):,}")
+        relevant, known = held.relevant[[user]].toarray()[0], _validated(model, user)
+        row.gain[known[relevant[known] == 0]] = -np.inf
+        yield row, relevant
+
+
+def _validated(model: Model, user: int) -> Ints:
+    first, last = np.searchsorted(model.validated[USER], [user, user + 1])
+    return model.validated[ITEM, first:last]
 
 
 def _rows(model: Model, users: Ints, mean_field: bool) -> Iterator[_Row]:

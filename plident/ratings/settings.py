@@ -91,6 +91,19 @@ class Settings:
                 f"The {self.model} needs its user terms. Use user-mrf, rbm or semi-rbm."
             )
 
+    def uses(self, name: str) -> bool:
+        """Whether a field has any effect, given the others."""
+        ordinal, edges, hidden = map(bool, self.recipe)
+        needs = {
+            **dict.fromkeys(["factors", "link", "thresholds"], ordinal),
+            **dict.fromkeys(["feature", "structure", "neighbours"], edges),
+            **dict.fromkeys(["hidden", "coding"], hidden),
+            "power": edges and self.feature == "distance",
+            "l1": edges and self.structure == "l1",
+            "sweeps": self.trainer in ("cd", "pcd"),
+        }
+        return needs.get(name, True)
+
     @property
     def recipe(self) -> Recipe:
         return RECIPES[self.model]

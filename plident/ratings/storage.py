@@ -54,6 +54,7 @@ def save(model: Model, path: PathLike) -> None:
     )
     arrays: dict[str, NDArray[np.generic]] = {
         "ratings.npy": np.vstack([data.cells, data.levels]).astype("<i4"),
+        "validated.npy": model.validated.astype("<i4"),
         "parameters.npy": model.parameters.astype("<f8"),
         **{_edges_name(axis): edges.astype("<i4") for axis, edges in model.edges.items()},
     }
@@ -103,9 +104,13 @@ def _read(archive: zipfile.ZipFile) -> Model:
         inside = (ends >= 0) & (ends < len(data.sides[1 - axis].rated)) & (ends[0] < ends[1])
         _require(inside.all() and np.array_equal(undirected(ends), ends), "bad edges")
     parameters = _array(archive, "parameters.npy", "<f8")
-    model = Model(header.settings, data, edges, parameters, header.offset, header.threshold)
+    validated = _integers(archive, "validated.npy", 2)
+    inside = (validated >= 0) & (validated < np.array([[len(side.ids)] for side in data.sides]))
+    _require(inside.all() and (np.diff(validated[0]) >= 0).all(), "bad validation cells")
+    ranking = header.offset, header.threshold, validated
+    model = Model(header.settings, data, edges, parameters, *ranking)
     _require(parameters.shape == model.energy.penalty.shape, "wrong number of parameters")
-    _require((np.abs(parameters) < 1e3).all(), "a parameter is out of range")
+    _require((np.abs(parameters) < 1e6).all(), "a parameter is out of range")
     return model
 
 

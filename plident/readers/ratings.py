@@ -1,6 +1,7 @@
 """Tables of user, item and rating, and tables of features of users or items."""
 
 import re
+import unicodedata
 from itertools import islice
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ _ROLES = {
 }
 _NO_ROLE = re.compile(r"|unnamed|index|row|timestamp|time|date")
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?")
+_TOTAL = re.compile(r"(grand)?(total|sum|average|mean)s?")
+_WHOLE = re.compile(r"\d+\.0")
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
 
 
@@ -85,25 +88,35 @@ def read_features(path: PathLike) -> dict[str, dict[str, float]]:
     rows, header = rows[start:], []
     if _number(rows[0].cells[0]) is None:  # MovieLens's older files have no header
         header = [name.lower() for name in rows.pop(0).cells]
-    skip = 1 if header and not header[0] and _role(header[1]) else 0  # a column of row numbers
+    named = (
+        at for at, name in enumerate(header) if _role(name) in ("user", "item") or name == "id"
+    )
+    key = next(named, 0)
     described: dict[str, dict[str, float]] = {}
     for line, cells in rows:
         if header:
             _check_width(table, Row(line, cells), len(header))
+        name = _id(cells[key]) if key < len(cells) else ""
+        if not name or name in described:
+            raise InputError(
+                f"{table.name}, line {line}: the id is missing or repeated. "
+                'Give each id one row, with the id first or in a column named "id".'
+            )
         names = header or [f"column {place + 1}" for place in range(len(cells))]
-        if len(cells) <= skip or cells[skip] in described or not cells[skip]:
-            raise InputError(f"{table.name}, line {line}: the id is missing or repeated. Mend it.")
-        described[cells[skip]] = _features(names[skip + 1 :], cells[skip + 1 :])
+        described[name] = _features([*names[:key], "", *names[key + 1 :]], cells)
     return described
 
 
 def _features(names: list[str], cells: list[str]) -> dict[str, float]:
     features = {}
     for name, cell in zip(names, cells, strict=False):
+        if not name or cell.lower() in _MISSING:  # the id, and row numbers, have no name
+            continue
         if (value := _number(cell)) is not None:
             features[name] = value
-        elif cell.lower() not in _MISSING:
-            features |= {f"{name}={label.strip().lower()}": 1.0 for label in cell.split("|")}
+        else:
+            labels = unicodedata.normalize("NFKC", cell).lower().split("|")
+            features |= {f"{name}={label.strip()}": 1.0 for label in labels}
     return features
 
 
@@ -131,7 +144,9 @@ def _records(table: Table, roles: list[str]) -> list[Row]:
                 f"{table.name}, line {row.line}: the user or the item is missing. "
                 "Correct the row or remove it."
             )
-        records.append(Row(row.line, cells))
+        records.append(Row(row.line, [_id(cells[0]), _id(cells[1]), *cells[2:]]))
+    if rows and _TOTAL.fullmatch(rows[-1].cells[0].lower().replace(" ", "").rstrip(":")):
+        raise InputError(f"{table.name}, line {rows[-1].line}: this is a row of totals. Remove it.")
     return records
 
 
@@ -188,6 +203,11 @@ def _check_width(table: Table, row: Row, width: int) -> None:
         )
 
 
+def _id(cell: str) -> str:
+    """pandas writes whole numbers as 12.0 once a column has held a blank."""
+    return cell[:-2] if _WHOLE.fullmatch(cell) else cell
+
+
 def _is_rating(row: Row) -> bool:
     return len(row.cells) > 2 and _number(row.cells[2]) is not None
 
@@ -203,5 +223,5 @@ def _letters(name: str) -> str:
 
 
 def _number(cell: str) -> float | None:
-    text = decimal_point(cell).replace("−", "-")
+    text = decimal_point(unicodedata.normalize("NFKC", cell)).replace("−", "-")
     return float(text) if len(text) < 100 and _NUMBER.fullmatch(text) else None

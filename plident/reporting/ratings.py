@@ -73,7 +73,7 @@ def show_identification(report: Document) -> None:
             f"So the data leave from {count - upper:,} to {count - lower:,} directions free.",
             lead=f"The rank is at least {lower:,}, for {counted(count, 'parameter')}.",
         )
-    say("The free directions include these, however many ratings there are.", lead="Gauge.")
+    say("These changes move no probability, however many ratings there are.", lead="Gauge.")
     for sentence in report["gauge"]:
         say("-", sentence)
     sparse = [_listed(report[f"sparse_{noun}s"], noun) for noun in ("user", "item")]

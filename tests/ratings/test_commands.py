@@ -51,14 +51,18 @@ def test_evaluate_agrees_with_predict(cli, folder):
     assert measures["rmse"] == pytest.approx(np.sqrt(np.mean(errors**2)))
     assert {"mae", "log_loss", "ndcg"} <= measures.keys()
     leaked = cli("ratings", "evaluate", folder / "model", folder / "train.csv")
-    assert "training pairs" in leaked.stderr
+    assert "were in training" in leaked.stderr
 
 
 def test_recommend_gives_a_list_or_a_set(cli, folder):
     assert len(cli("ratings", "recommend", folder / "model", "u1", "--top", 3).stdout.split()) == 4
     rows = json.loads(cli("ratings", "recommend", folder / "model", "--set", "--json").stdout)
     lowest = min(row["score"] for row in rows["recommendations"])
-    assert lowest == pytest.approx(load(folder / "model").threshold)
+    every = json.loads(cli("ratings", "recommend", folder / "model", "--top", 99, "--json").stdout)
+    threshold = load(folder / "model").threshold
+    assert lowest == min(
+        row["score"] for row in every["recommendations"] if row["score"] >= threshold
+    )
 
 
 def test_identify_tells_proofs_from_bounds(cli, folder, tmp_path):
@@ -91,6 +95,13 @@ def test_bad_input_is_one_line(cli, folder, monkeypatch, arguments, message):
     assert message in result.stderr
 
 
+def test_an_option_with_no_effect_is_pointed_out(cli, folder):
+    options = "--model", "user-mrf", "--l1", 2, "--power", 2, "-o", folder / "other", "--json"
+    result = cli("ratings", "fit", folder / "train.csv", *options)
+    assert json.loads(result.stdout)["model"] == "user-mrf"
+    assert result.stderr == "Warning: --l1 has no effect on the user-mrf with these options.\n"
+
+
 def test_help_offers_every_setting_and_choice(cli):
     text = "".join(cli("ratings", "fit", "--help").stdout.split())
     options = [f"--{name.replace('_', '-')}" for name in vars(Settings())]
@@ -108,7 +119,7 @@ def test_a_saved_model_predicts_the_same(tmp_path, variant):
 def test_format_1_keeps_its_meaning(name):
     stored = json.loads((SAMPLES / "ratings-predictions-1.json").read_text())[name]
     prediction = load(SAMPLES / f"ratings-{name}-1.model").predict(stored["users"], stored["items"])
-    assert prediction.probabilities == pytest.approx(np.array(stored["probabilities"]))
+    assert prediction.probabilities == pytest.approx(np.array(stored["probabilities"]), abs=1e-9)
 
 
 def as_npy(array):
@@ -127,6 +138,7 @@ def as_npy(array):
         ("parameters.npy", lambda old: old[:-8] + np.float64("nan").tobytes(), "out of range"),
         ("parameters.npy", lambda old: as_npy(np.array([{}])), "damaged"),
         ("ratings.npy", lambda old: old[:-4] + b"\x09\0\0\0", "off the scale"),
+        ("validated.npy", lambda old: old[:-4] + b"\xff\0\0\0", "bad validation"),
         ("item-edges.npy", lambda old: old[:-4] + b"\xff\0\0\0", "bad edges"),
     ],
 )

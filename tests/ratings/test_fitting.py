@@ -130,7 +130,7 @@ def test_measures_match_scikit_learn(split, tuned):
     judged = np.intersect1d(users, split[0][0])
     scores, relevant = np.full((120, 60), -1e9), np.zeros((120, 60))
     relevant[users, items] = 1
-    for row in recommend(tuned, judged, top=None):
+    for row in recommend(replace(tuned, validated=tuned.validated[:, :0]), judged, top=None):
         scores[int(row.user), int(row.item)] = row.score
     assert (scores[split[0][:2]] == -1e9).all()
     assert result.ndcg == pytest.approx(ndcg_score(relevant[judged], scores[judged], k=10))
@@ -141,6 +141,12 @@ def test_the_offset_moves_the_ranking_and_no_probability(split, tuned):
     before, after = evaluate(plain, split[1]), evaluate(tuned, split[1])
     assert after.ndcg > before.ndcg
     assert replace(after, ndcg=None) == replace(before, ndcg=None)
+
+
+def test_items_rated_in_validation_are_not_recommended(split, tuned):
+    users, items, _ = np.hstack(split)
+    offered = {int(row.item) for row in recommend(tuned, [split[1][0][0]], top=None)}
+    assert offered == set(range(60)) - set(items[users == split[1][0][0]])
 
 
 def test_a_threshold_cuts_the_ranking(tuned):

@@ -20,7 +20,7 @@ def file(tmp_path):
         "userId,movieId,rating,timestamp\n1,10,4.5,99\n2,20,3,99\n",
         "1\t10\t4.5\t99\n2\t20\t3\t99\n",
         "1::10::4.5::99\n2::20::3::99\n",
-        "1 10 4.5\n2 20 3\n",
+        "1 10.0 4.5\n2.0 20 ３\n",
         "\ufeffMy survey\r\n\r\nUser;Item;Rating (1-5)\r\n1;10;4,5\r\n;;\r\n2;20;3\r\n",
         "Exported by,me,2020,x\nSTARS,Film,note,User ID\n4.5,10,fine,1\n3,20,,2\n",
         ",who,what,mark\n0,1,10,4.5\n1,2,20,3\n",
@@ -57,6 +57,7 @@ def test_repeats_and_blanks_are_reported(file):
         ("user,Alien,Brazil,Casablanca\na,1,2,3\n", "not clear which column"),
         ("user,item,rating,score\na,x,1,2\n", "not clear which column"),
         ("1,2,3,4,5\n", "5 cells"),
+        ("a,1,4\nb,2,3\nTotal,3,7\n", "line 3: this is a row of totals"),
     ],
 )
 def test_faults_are_named(file, text, message):
@@ -70,6 +71,7 @@ def test_features_are_numbers_or_labels(file):
         "1": {"year": 1995, "genres=comedy": 1, "genres=war": 1},
         "2": {"genres=comedy": 1},
     }
+    assert read_features(file(",age,User\n0,25,ann\n")) == {"ann": {"age": 25}}
     assert read_features(file("7::F::25\n")) == {"7": {"column 2=f": 1, "column 3": 25}}
     with pytest.raises(InputError, match="line 3: the id is missing or repeated"):
         read_features(file("id,a\n1,2\n1,3\n"))

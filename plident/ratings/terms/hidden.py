@@ -64,17 +64,16 @@ class Hidden(Term):
         weights, cells = self._weights(parameters), self.data.cells
         chances = special.expit(self.inputs(levels[None]) @ weights)
         units = (rng.random(chances.shape) < chances).astype(float)
-        return self._field(self._by_node(weights)[cells[1 - self.axis]], units[cells[self.axis]])
+        return self._field(weights, cells, units[cells[self.axis]])
 
     def mean_field(self, cells: Ints, parameters: Floats) -> Floats:
         """Scores with each unit replaced by its mean given the other ratings."""
         weights = self._weights(parameters)
-        own = self._by_node(weights)[cells[1 - self.axis]]
+        activations = (self._rated_inputs @ weights)[cells[self.axis]]
         counted = self._references(cells) - self._expected(cells)
-        others = (self._rated_inputs @ weights)[cells[self.axis]] - np.einsum(
-            "cm,cmh->ch", counted, own
-        )
-        return self._field(own, special.expit(others))
+        for code, own in zip(counted.T, self._by_node(weights).swapaxes(0, 1), strict=True):
+            activations -= code[:, None] * own[cells[1 - self.axis]]
+        return self._field(weights, cells, special.expit(activations))
 
     def conditional(self, cells: Ints) -> Conditional:
         references = self._references(cells)
@@ -119,8 +118,10 @@ class Hidden(Term):
         offsets = self.data.positions - self.data.baseline(cells)[:, None]
         return on_grid(special.softmax(-(offsets**2) / 1.4, axis=1) @ self.codes)
 
-    def _field(self, weights: Floats, units: Floats) -> Floats:
-        return np.asarray(self.codes @ np.einsum("cmh,ch->mc", weights, units))
+    def _field(self, weights: Floats, cells: Ints, units: Floats) -> Floats:
+        by_code = self._by_node(weights).swapaxes(0, 1)
+        pulls = np.array([np.vecdot(own[cells[1 - self.axis]], units) for own in by_code])
+        return np.asarray(self.codes @ pulls)
 
     def _weights(self, parameters: Floats) -> Floats:
         return np.asarray(self.expand @ parameters.reshape(-1, self.units))

@@ -68,9 +68,9 @@ class Ordinal(NodeTerm):
         tables = [side.design @ block for side, block in zip(sides, blocks, strict=True)]
         factors = [np.ascontiguousarray(table[:, 1:cut]) for table in tables]
         utility = _products(factors, cells) + sum(tables[a][cells[a], 0] for a in (USER, ITEM))
-        gaps = np.exp(shared[1:, None])
+        gaps = _capped_exp(shared[1:, None])
         for axis in self.gap_owners:
-            gaps = gaps * np.take(np.exp(tables[axis][:, cut:].T), cells[axis], axis=1)
+            gaps = gaps * np.take(_capped_exp(tables[axis][:, cut:].T), cells[axis], axis=1)
         margins = self._steps @ gaps + (shared[0] - utility)
         below = self._cdf(margins)
         mass = np.diff(below, axis=0, prepend=0, append=1) + FLOOR
@@ -114,8 +114,13 @@ def _products(factors: list[Floats], cells: Ints) -> Floats:
     return np.concatenate(parts)
 
 
+def _capped_exp(values: Floats) -> Floats:
+    """A wild step of a line search must not overflow."""
+    return np.exp(np.minimum(values, 100))
+
+
 def _logistic(margins: Floats) -> Floats:
-    return np.asarray(1 / (1 + np.exp(np.minimum(-margins, 700))))  # twice as fast as expit
+    return 1 / (1 + _capped_exp(-margins))  # twice as fast as expit
 
 
 _Curve = Callable[[Floats], Floats]

@@ -36,6 +36,7 @@ class Pairwise(Term):
         self.data, self.edges = data, edges
         self.axis: int = axis
         self.penalty = np.full(edges.shape[1] * self.width, penalty, dtype=float)
+        # Arcs and cells are numbered from 1 inside sparse matrices, where 0 means none.
         arcs = np.arange(edges.size, dtype=np.int32).reshape(-1, 2).T + 1
         size = data.sides[1 - axis].size
         ends = edges[::-1].ravel(), edges.ravel()
@@ -78,13 +79,17 @@ class Pairwise(Term):
     def rated_pairs(self) -> Pairs:
         return self.pairs(self.data.cells)
 
+    @cached_property
+    def _numbered_ratings(self) -> sparse.csr_array:
+        return self.data.matrix(np.arange(1.0, len(self.data) + 1), self.axis)
+
     def pairs(self, cells: Ints) -> Pairs:
         """Walk from each rating along its edges, and look up the cells that this reaches."""
         fields, rows = np.unique(cells[self.axis], return_inverse=True)
         nodes, columns = np.unique(cells[1 - self.axis], return_inverse=True)
         numbers = np.arange(1, len(rows) + 1, dtype=np.int32)
         wanted = sparse.csr_array((numbers, (rows, columns)), shape=(len(fields), len(nodes)))
-        known = self.data.matrix(np.arange(1.0, len(self.data) + 1), self.axis)[fields]
+        known = self._numbered_ratings[fields]
         graph = self._graph[:, nodes]
         found, step = [np.zeros((3, 0), dtype=np.int32)], 1 + _LOOKUP_SIZE // (len(nodes) + 1)
         for first in range(0, len(fields), step):
