@@ -73,7 +73,8 @@ def million():
     with tempfile.TemporaryDirectory() as folder:
         path, result = Path(folder, "ballots.csv"), Path(folder, "fit.json")
         path.write_text(as_csv(draw(LARGE, 10**6, np.random.default_rng(0))[0], NAMES))
-        command = [sys.executable, "-m", "plident", "fit", path, "-k", "4", "--output", result]
+        command = [sys.executable, "-m", "plident", "fit", path, "-k", "4", "--starts", "2"]
+        command += ["--output", result]
         one_thread = os.environ | {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
         child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=one_thread)
         usage = os.wait4(child.pid, 0)[2]

@@ -37,8 +37,8 @@ METHODS = {
     "EMM, converged": Settings("emm", STARTS),
 }
 FIGURES = {
-    1: ((250, 500, 1000, 2000), list(METHODS)),
-    2: ((5000, 15000, 30000, 45000), ["GMM", "EMM, converged"]),
+    1: ((200, 800, 2000), list(METHODS)),
+    2: ((5000, 20000, 45000), ["GMM", "EMM, converged"]),
 }
 
 

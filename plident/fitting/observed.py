@@ -18,7 +18,7 @@ from plident.certificate.evidence import Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.methods.case import Budget, Case, Finding
 from plident.methods.ladder import certify, decide
-from plident.model.ballots import EMPTY, Ballots, distinct_rows, tally
+from plident.model.ballots import EMPTY, Ballots, distinct_rows
 from plident.model.mixture import Mixture
 
 _MOST_SUBSETS = 2_000_000
@@ -49,8 +49,8 @@ def judge(
         if top == reach or certificate.verdict is Verdict.IDENTIFIABLE:
             return Judgement(certificate, "rankings")
     reason = (
-        f"No ballot shows more than {tally(top, 'place')} before a tie, which does not prove "
-        f"uniqueness. The ties reach place {reach}, and no method covers what they add."
+        f"The places that come before any tie ({top} at most) do not prove uniqueness. "
+        f"The ties reach place {reach}, and no method covers what they add."
     )
     return Judgement(_rival_or_nothing(mixture, ask(top=reach), reason), "ties")
 

@@ -22,7 +22,7 @@ class Prefixes(NamedTuple):
     @classmethod
     def of(cls, orders: Integers, m: int, partial: str = "top") -> "Prefixes":
         """From rows of alternatives, best first and padded with EMPTY."""
-        keys = np.full((len(orders), m + 1), m)  # EMPTY is the last column
+        keys = np.full((len(orders), m + 1), m, np.int16)  # EMPTY is the last column
         np.put_along_axis(keys, orders, np.arange(orders.shape[1]), axis=1)
         items = np.argsort(keys[:, :m], axis=1, kind="stable")
         listed = np.arange(m) < (orders != EMPTY).sum(axis=1, keepdims=True)

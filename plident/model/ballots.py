@@ -93,7 +93,8 @@ class Ballots:
                     f"No alternative is named {quoted(name)}. "
                     f"Choose from {listing(self.alternatives)}."
                 )
-        return self.over([name for name in self.alternatives if name not in names])
+        rest = self.over([name for name in self.alternatives if name not in names])
+        return replace(rest, notes=(*rest.notes, f"Left out {listing(names)}.")) if names else self
 
     def over(self, alternatives: Sequence[str]) -> "Ballots":
         """The same ballots, numbered by another list of names, and without those not in it."""

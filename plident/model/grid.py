@@ -18,7 +18,9 @@ MAX_CELLS = 200_000_000
 TIE = "\x1f"  # joins the names of a tie that was given as a nested list
 
 _BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "."})
-_NUMBER = re.compile(r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?:st|nd|rd|th|\.)?", re.A | re.I)
+_NUMBER = re.compile(
+    r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e[-+]?[01]?\d)?)(?:st|nd|rd|th|\.)?", re.A | re.I
+)
 
 
 @dataclass(frozen=True)

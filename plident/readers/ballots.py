@@ -3,9 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from plident.model.ballots import Ballots, listing
 from plident.model.grid import Grid, is_blank, number
 from plident.readers.preflib import read_preflib
 from plident.readers.source import Source, read_source
-from plident.readers.tables import Row, read_table
+from plident.readers.tables import Row, stream_table
 
 _MOST_TITLE_ROWS = 20
 _SAMPLE_ROWS = 1000
@@ -70,35 +70,41 @@ def _as_asked(name: str, ballots: Ballots, rows: str | None, given: Names | None
 
 def _grid(source: Source) -> tuple[Grid, list[str]]:
     """The table's ballots and header, without its titles, comments and totals."""
-    rows = _rows(source)
-    start, header = _find_data(rows)
-    skipped = [row.line for row in rows[: start - (header is not None)]]
-    body = rows[start:]
+    rows = _rows(source)  # never all held at once: as text, a million take over 1 GB
+    first = list(islice(rows, _SAMPLE_ROWS))
+    start, header = _find_data(first)
+    if start == len(first):
+        raise InputError(f"{source.name} has no ballots. Check that it was saved.")
+    skipped = [row.line for row in first[: start - (header is not None)]]
+    body: Iterable[Row] = chain(first[start:], rows)
     if header is not None and is_header(header):
-        body = [row for row in body if row.cells != header]  # as in files joined end to end
-    if len(body) > 1 and _TOTAL.fullmatch(body[-1].cells[0]):
-        skipped.append(body.pop().line)
-    if not body:
-        raise InputError(f"{source.name} has a header and no ballots. Check that it was saved.")
+        body = (row for row in body if row.cells != header)  # as in files joined end to end
     grid = Grid.of_rows(f"{source.name}, line", body)
     grid = replace(grid, labels=[_APOSTROPHE.sub("", label) for label in grid.labels])
+    if len(grid.lines) > 1 and _TOTAL.fullmatch(grid.labels[grid.codes[-1, 0]]):
+        skipped.append(int(grid.lines[-1]))
+        grid = replace(grid, codes=grid.codes[:-1], lines=grid.lines[:-1])
     if header is not None:
         grid = _under(header, grid)
-    lines = f"line{'s' * (len(skipped) > 1)} {listing([str(line) for line in skipped or [0]])}"
-    return grid, [f"Skipped {lines}, as a title or a total."] if skipped else []
+    if not skipped:
+        return grid, []
+    lines = f"line{'s' * (len(skipped) > 1)} {listing([str(line) for line in skipped])}"
+    return grid, [f"Skipped {lines}, as a title or a total."]
 
 
-def _rows(source: Source) -> list[Row]:
-    table = read_table(source)
-    # A header may start with a column called "#", and a comment has more in its first cell.
-    rows = [row for row in table.rows if not _is_comment(row.cells, table.separator)]
-    if table.separator is None:
-        return rows
-    if table.separator == " " and rows and _is_one_column(rows[0].cells, source.text):
-        return [Row(row.line, [" ".join(row.cells)]) for row in rows]
-    if "{" in source.text:
-        return [Row(row.line, _join_ties(row.cells)) for row in rows]
-    return rows
+def _rows(source: Source) -> Iterator[Row]:
+    separator, every = stream_table(source)
+    rows = (row for row in every if not _is_comment(row.cells, separator))
+    first = next(rows, None)
+    if first is None:
+        return
+    is_one_column = separator == " " and _is_one_column(first.cells, source.text)
+    has_ties = separator is not None and "{" in source.text
+    for row in chain([first], rows):
+        if is_one_column:
+            yield Row(row.line, [" ".join(row.cells)])
+        else:
+            yield Row(row.line, _join_ties(row.cells)) if has_ties else row
 
 
 def _is_one_column(first: list[str], text: str) -> bool:
@@ -107,10 +113,9 @@ def _is_one_column(first: list[str], text: str) -> bool:
 
 
 def _is_comment(cells: list[str], separator: str | None) -> bool:
-    first = cells[0]
-    return first.startswith(("# ", "```")) or (
-        first == "#" and (separator == " " or len(cells) == 1)
-    )
+    if cells[0] == "#":  # beside other cells, it is the title of a column of row numbers
+        return separator == " " or len(cells) == 1
+    return cells[0].startswith(("# ", "```"))
 
 
 def _join_ties(cells: list[str]) -> list[str]:
@@ -130,7 +135,7 @@ def _find_data(rows: list[Row]) -> tuple[int, list[str] | None]:
         below = rows[index + 1].cells if index + 1 < len(rows) else None
         if is_header(row.cells) or titles_counts(row.cells, below):
             return index + 1, row.cells
-    sample = [[c for c in row.cells if not is_blank(c)] for row in islice(rows, _SAMPLE_ROWS)]
+    sample = [[c for c in row.cells if not is_blank(c)] for row in rows]
     start = _first_numbers(rows) if _ends_in_numbers(sample) else _first_names(sample)
     above = rows[start - 1].cells if start else []
     is_title = len(above) < 2 or len(above) + 1 < len(rows[start].cells)
@@ -146,7 +151,7 @@ def _first_numbers(rows: list[Row]) -> int:
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         values = [number(cell) for cell in row.cells if not is_blank(cell)]
         if values and 2 * values.count(None) < len(values):
-            return index + _names_columns_by_number(rows[index : index + _SAMPLE_ROWS])
+            return index + _names_columns_by_number(rows[index:])
     return 0
 
 

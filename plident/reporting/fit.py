@@ -58,7 +58,7 @@ def show_fit(summary: Summary) -> None:
     say()
     certificate, observed = summary.judgement
     if observed == "rankings" or certificate.verdict is Verdict.NOT_IDENTIFIABLE:
-        show_verdict(certificate)
+        show_verdict(certificate, table=False)
         for note in certificate.notes[len(fit.mixture.notes) :]:
             say(note)
     else:  # the usual words would speak of rankings that nobody observed
