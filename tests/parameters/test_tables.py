@@ -52,6 +52,13 @@ SAME = {
     "labels last": "x,y,candidate\n.6,.4,weight\n.5,.1,A\n.3,.2,B\n.2,.7,C",
     "remarks": "weight,A,B,C,Notes\n0.6,5,3,2,left wing\n0.4,1,2,7,",
     "fenced": f"```csv\n{CLEAN}```",
+    "numbers after the weights": "weight,cluster,A,B,C\n0.6,1,5,3,2\n0.4,2,1,2,7",
+    "numbers under any title": "Type,weight,A,B,C\n1,60,50,30,20\n2,40,10,20,70",
+    "numbered names": "  Bloc 1  Bloc 2\nweight 0.6 0.4\nA .5 .1\n# D .1 .1\nB .3 .2\nC .2 .7",
+    "bold": "| | x | y |\n|**weight**|.6|.4|\n|A|.5|.1|\n|B|.3|.2|\n|C|.2|.7|",
+    "json records": '[{"weight":6,"A":5,"B":3,"C":2}, {"weight":4,"A":1,"B":2,"C":7}]',
+    "json in another order": '{"weights": {"y":4,"x":6}, "alternatives": ["A","B","C"], '
+    '"components": {"x": {"C":2,"B":3,"A":5}, "y": {"A":1,"B":2,"C":7}}}',
     "totals": ",x,y\nweight,.6,.4\nA,.5,.1\nB,.3,.2\nC,.2,.7\nTotal,1,1",
     "markdown": "| weight | A | B | C |\n|---|---|---|---|\n|.6|.5|.3|.2|\n|.4|.1|.2|.7|",
     "rounded": "weight,A,B,C\n0.594,0.495,0.297,0.198\n0.396,10,20,70",
@@ -70,7 +77,8 @@ def test_one_mixture_however_it_is_saved(read, name):
 @pytest.mark.parametrize(
     "weights",
     ["0.6\n0.4", "0.6,0.4", "weight\n0.6\n0.4", '"","x"\n"w_1",0.6\n"w_2",0.4', "[0.6, 0.4]",
-     "[1] 0.6 0.4", "w_1 w_2\n0.6 0.4", "y,0.4\nx,0.6", "weight\n0,6\n0,4"],
+     "[1] 0.6 0.4", "w_1 w_2\n0.6 0.4", "y,0.4\nx,0.6", '{"y": 4, "x": 6}',
+     "weight\n0,6\n0,4"],
 )  # fmt: skip
 @pytest.mark.parametrize("worths", [",A,B,C\nx,5,3,2\ny,1,2,7", ",x,y\nA,5,1\nB,3,2\nC,2,7"])
 def test_weights_from_a_second_file(read, worths, weights):
@@ -99,6 +107,12 @@ def test_wrapped_output_of_r(read):
 
 def test_numbers_can_be_names(read):
     assert read("weight,1,2,3\n0.6,5,3,2\n0.4,1,2,7").alternatives == ("1", "2", "3")
+    assert read("bloc,weight,0.5,1.0\nx,0.6,5,3\ny,0.4,1,2").alternatives == ("0.5", "1.0")
+
+
+def test_a_matrix_and_a_vector_as_r_prints_them(read):
+    matrix = "     [,1] [,2] [,3]\n[1,]  0.5  0.3  0.2\n[2,]  0.1  0.2  0.7"
+    assert read(matrix, "[1] 0.6 0.4").worths == EXPECTED.worths
 
 
 def test_names_of_several_words_in_a_table_of_spaces(read):
@@ -160,6 +174,11 @@ def test_tiny_worths_do_not_vanish(read):
         ("film,1,2\nA,0.5,0.1\nB,0.5,0.9\nweight,0.5,0.5", "names or worths"),
         ("weight,Shell,BP,Total\n1,0.5,0.3,0.2", "column 4.*rename it"),
         (",x,y\nweight,about 0.6,0.4\nA,1,2\nB,3,4", "row 2, column 2"),
+        ("weight A B C\n1 1 2 3\n1 3 2 1\n1 5* 2 3*", "row 4, column 2"),
+        ("x y\nweight .6 .4\nA .5 .1\nB .5 .9\nC NA NA", "row 5, column 2"),
+        (",x,y\nweight,.6,.4\nA,.5,.1\nB,.5,.9\nNone of the above,,", "row 5, column 2"),
+        ("weight,A,B,n\n0.6,0.5,0.5,600\n0.4,0.1,0.9,400", "'n' seems to number or count"),
+        ("share,Price,Weight\n1,1,2\n1,2,1", "given twice"),
         ("weight,A\n1,1", "at least 2 alternatives"),
         ("weight,A,B\n1,0,0", "every worth"),
         ("just some words", "no rows of numbers"),

@@ -2,7 +2,6 @@
 
 import json
 import re
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from plident.errors import InputError
@@ -10,9 +9,10 @@ from plident.files import PathLike
 from plident.model.mixture import Mixture
 from plident.model.numbers import quoted
 from plident.readers.parameters.layout import sheet_of
-from plident.readers.parameters.objects import document_sheet, weight_cells
+from plident.readers.parameters.objects import document_sheet, weights_sheet
+from plident.readers.parameters.orientation import oriented
 from plident.readers.parameters.printout import printed_sheet
-from plident.readers.parameters.sheet import Cell, Sheet, with_own_weights, with_weights
+from plident.readers.parameters.sheet import Sheet
 from plident.readers.parameters.worths import mixture_of
 from plident.readers.source import Source, read_source
 from plident.readers.tables import read_table
@@ -22,6 +22,8 @@ MAX_CELLS = 600_000
 
 _JSON = re.compile(r'\s*(\{\s*["\'}]|\[\s*[-\d\[{"\]])')
 _FENCE = re.compile(r"^```\w*$", re.M)
+_R_ROW = re.compile(r"\[(\d+),\]")
+_R_COLUMN = re.compile(r"\[,(\d+)\]")
 _R_VECTOR = re.compile(r"^\s*\[\d+\] +", re.M)
 
 
@@ -51,14 +53,11 @@ def read_parameters(
     """As `read_mixture`. Without `weights_needed`, components that have none get equal weights."""
     source = _source(path)
     separate = None if weights is None else _weights(_source(weights))
-    cells = None if separate is None else separate.vector()
     if _is_json(source):
-        return _from_json(source, cells, log, weights_needed)
+        return _from_json(source, separate, log, weights_needed)
     sheet = printed_sheet(source) or _table(source)
-    if sheet.weights is None and separate is not None:
-        sheet = _matched(with_weights(sheet, separate.vector()), separate)
-    elif sheet.weights is None:
-        sheet = with_own_weights(sheet, weights_needed)
+    if sheet.weights is None:
+        sheet = oriented(sheet, separate, weights_needed=weights_needed)
     elif separate is not None:
         raise InputError(f"{source.name} has weights of its own. Give the weights only once.")
     return Parameters(mixture_of(sheet, log))
@@ -68,11 +67,12 @@ def _source(path: PathLike) -> Source:
     source = read_source(path, MAX_BYTES)
     if source.is_workbook:
         return source
-    if _FENCE.search(source.text):  # pasted from Markdown
-        source = Source(source.name, _FENCE.sub("", source.text).encode())
-    if _R_VECTOR.match(source.text):  # R prints "[1] 0.6 0.4"
-        return Source(source.name, " ".join(_R_VECTOR.sub("", source.text).split()).encode())
-    return source
+    text = _FENCE.sub("", source.text)  # pasted from Markdown
+    if _R_VECTOR.match(text):  # R prints a vector as "[1] 0.6 0.4"
+        text = " ".join(_R_VECTOR.sub("", text).split())
+    if text.lstrip().startswith("[,1]"):  # and a matrix with "[,1]" and "[1,]" as its labels
+        text = _R_ROW.sub(r"r\1", _R_COLUMN.sub(r"c\1", text))
+    return source if text == source.text else Source(source.name, text.encode())
 
 
 def _table(source: Source) -> Sheet:
@@ -91,16 +91,7 @@ def _weights(source: Source) -> Sheet:
     document = _parse(source)
     if isinstance(document, dict):
         document = document.get("weights", document.get("W_map", document))
-    return Sheet(source.name, [weight_cells(document, source.name)])
-
-
-def _matched(sheet: Sheet, weights: Sheet) -> Sheet:
-    """Where both files name the components alike, go by name and not by order."""
-    labels = weights.column_labels if len(weights.rows) == 1 else weights.row_labels
-    if not labels or sorted(set(labels)) != sorted(sheet.row_labels or ()):
-        return sheet
-    by_label = dict(zip(labels, weights.vector(), strict=True))
-    return replace(sheet, weights=[by_label[label] for label in sheet.row_labels or ()])
+    return weights_sheet(document, source.name)
 
 
 def _is_json(source: Source) -> bool:
@@ -136,11 +127,11 @@ def _parse(source: Source) -> Any:
 
 
 def _from_json(
-    source: Source, weights: list[Cell] | None, log: bool, weights_needed: bool
+    source: Source, weights: Sheet | None, log: bool, weights_needed: bool
 ) -> Parameters:
     document = _parse(source)
     if not isinstance(document, dict):
-        document = {"components": document}
+        document = {"components": document}  # bare rows, or the records of a table
     if document.get("format", "1") != "1" and str(document["format"]).isdigit():
         raise InputError(f"{source.name} has format {quoted(document['format'])}. Upgrade plident.")
     top = document.get("top")

@@ -6,14 +6,15 @@ from typing import Any
 
 from plident.errors import InputError
 from plident.model.mixture import Mixture
-from plident.model.numbers import is_numeral, quoted
-from plident.readers.parameters.sheet import (
-    Cell,
-    Sheet,
+from plident.model.numbers import quoted
+from plident.readers.parameters.orientation import (
+    oriented,
     rows_sum_to_one,
-    with_own_weights,
+    with_names,
     with_weights,
 )
+from plident.readers.parameters.sheet import Cell, Sheet
+from plident.readers.parameters.vocabulary import is_value
 from plident.readers.parameters.worths import mixture_of
 
 _KEYS = {
@@ -21,82 +22,86 @@ _KEYS = {
     "components": ("components", "p_map"),
     "alternatives": ("alternatives", "names"),
 }
+_EXAMPLE = '{"weights": [...], "components": [[...], ...]}'
 
 
 def as_mixture(weights: Any, components: Any, alternatives: Any, log: bool) -> Mixture:
     """The mixture that the arguments of `plident.verify` describe."""
+    name = "the mixture"
     if components is not None:
-        sheet = _sheet(weights, components, "the mixture")
+        sheet = _sheet(components, weights_sheet(weights, name), name)
     elif _is_frame(weights):
-        sheet = with_own_weights(_frame(weights))
+        sheet = _sheet(weights, None, name)
     elif isinstance(weights, Mapping):
-        sheet = document_sheet(weights, "the mixture")
+        sheet = document_sheet(weights, name)
     else:
         raise InputError(
             "The components are missing. Pass weights and components, a DataFrame with a "
             "'weight' row or column, or a Mixture. For a file, use plident.read_mixture."
         )
-    return mixture_of(_named(sheet, alternatives, "the mixture"), log)
+    return mixture_of(_named(sheet, alternatives, name), log)
 
 
 def document_sheet(
-    document: Mapping[Any, Any], name: str, weights: Any = None, weights_needed: bool = True
+    document: Mapping[Any, Any],
+    name: str,
+    weights: Sheet | None = None,
+    weights_needed: bool = True,
 ) -> Sheet:
-    """The sheet of a parameter file's keys, in any letter case."""
+    """The sheet of a parameter file's keys, in any letter case, or of a table in JSON."""
     found = {}
     for role, spellings in _KEYS.items():
         keys = [key for key in document if str(key).lower() in spellings]
         if len(keys) > 1:
             raise InputError(f"{name} has both {keys[0]!r} and {keys[1]!r}. Keep one.")
         found[role] = document[keys[0]] if keys else None
-    if weights is not None and found["weights"] is not None:
-        raise InputError(f"{name} has weights of its own. Give the weights only once.")
-    found["weights"] = found["weights"] if weights is None else weights
-    if found["weights"] is None and not weights_needed:
-        found["weights"] = [1] * len(_matrix(found["components"], name).rows)
-    for role in ("weights", "components"):
-        if found[role] is None:
-            raise InputError(
-                f'{name} has no "{role}". Write {{"weights": [...], "components": [[...], ...]}}.'
-            )
-    return _named(_sheet(found["weights"], found["components"], name), found["alternatives"], name)
+    if found["components"] is None:
+        if len(document) < 2 or not all(isinstance(row, Mapping) for row in document.values()):
+            raise InputError(f'{name} has no "components". Write {_EXAMPLE}.')
+        return _sheet(document, weights, name, weights_needed)  # as pandas writes a table
+    if found["weights"] is not None:
+        if weights is not None:
+            raise InputError(f"{name} has weights of its own. Give the weights only once.")
+        weights = weights_sheet(found["weights"], name)
+    sheet = _sheet(found["components"], weights, name, weights_needed)
+    return _named(sheet, found["alternatives"], name)
 
 
-def weight_cells(weights: Any, name: str) -> list[Cell]:
+def weights_sheet(weights: Any, name: str) -> Sheet:
+    if getattr(weights, "ndim", None) == 2 and 1 in weights.shape:
+        weights = weights.squeeze()
     values = _items(weights, f"{name}, weights") if _is_collection(weights) else [weights]
-    return [
-        value if isinstance(value, Cell) else Cell(value, f"{name}, weight {r}")
-        for r, value in enumerate(values, 1)
-    ]
+    cells = [Cell(value, f"{name}, weight {r}") for r, value in enumerate(values, 1)]
+    return Sheet(name, [cells], column_labels=_labels(weights))
 
 
 def _named(sheet: Sheet, alternatives: Any, name: str) -> Sheet:
     if alternatives is None:
         return sheet
-    names = _items(alternatives, f"{name}, alternatives")
-    return replace(sheet, column_labels=[str(label) for label in names])
+    return with_names(sheet, list(map(str, _items(alternatives, f"{name}, alternatives"))))
 
 
-def _sheet(weights: Any, components: Any, name: str) -> Sheet:
-    cells = weight_cells(weights, name)
-    if _is_frame(components):
-        frame = _frame(components)
-        is_square = len(frame.rows) == len(frame.rows[0]) == len(cells)
-        if is_square and not rows_sum_to_one(frame.transposed()):
-            return replace(frame, weights=cells)  # as for an array, rows are components
-        return with_weights(frame, cells)
-    sheet = _matrix(components, name)
-    if len(sheet.rows) != len(cells) == len(sheet.rows[0]):
-        columns = sheet.transposed()
-        if rows_sum_to_one(columns) and not rows_sum_to_one(sheet):
-            sheet = columns
-    return replace(sheet, weights=cells)
+def _sheet(components: Any, weights: Sheet | None, name: str, weights_needed: bool = True) -> Sheet:
+    sheet = _frame(components) if _is_frame(components) else _matrix(components, name)
+    if sheet.row_labels or sheet.column_labels:
+        labelled = _with_text_as_labels(sheet)
+        return oriented(labelled, weights, rows_first=True, weights_needed=weights_needed)
+    if weights is None:
+        if weights_needed and len(sheet.rows) > 1:
+            raise InputError(f'{name} has no "weights". Write {_EXAMPLE}.')
+        return replace(sheet, weights=[Cell(1, name)] * len(sheet.rows))
+    # Bare rows are components, unless both their number and their sums say otherwise.
+    sheet = with_weights(sheet, weights)
+    is_turned = len(sheet.rows) != len(sheet.weights or ()) == len(sheet.rows[0])
+    if is_turned and rows_sum_to_one(sheet.transposed()) and not rows_sum_to_one(sheet):
+        return with_weights(sheet.transposed(), weights)
+    return sheet
 
 
 def _matrix(components: Any, name: str) -> Sheet:
-    rows = _items(components, f"{name}, components")
-    if not any(map(_is_collection, rows)):
-        rows = [components if isinstance(components, Mapping) else rows]  # one bare component
+    rows, row_labels = _items(components, f"{name}, components"), _labels(components)
+    if not any(map(_is_collection, rows)):  # one bare component
+        rows, row_labels = [components if isinstance(components, Mapping) else rows], None
     labels = None
     if all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys(key for row in rows for key in row))
@@ -110,7 +115,9 @@ def _matrix(components: Any, name: str) -> Sheet:
                 f"{place} has {len(cells[-1])} worths and component 1 has {len(cells[0])}. "
                 "Give each component one worth for every alternative."
             )
-    return Sheet(name, cells, column_labels=labels)
+    if not cells[0]:
+        raise InputError(f"{name} has no worths. A ranking needs at least 2 alternatives.")
+    return Sheet(name, cells, row_labels, labels)
 
 
 def _frame(frame: Any) -> Sheet:
@@ -119,11 +126,9 @@ def _frame(frame: Any) -> Sheet:
     index = [str(label) for label in getattr(frame, "index", range(len(frame)))]
     if len(set(titles)) < len(titles):
         raise InputError("The DataFrame repeats a column's name. Give each its own.")
+    if not titles or not index:
+        raise InputError("The DataFrame is empty. Give it weights and worths.")
     columns = [list(frame[title].to_numpy()) for title in frame.columns]
-    if columns and all(_is_text(value) for value in columns[0]):
-        index, titles, columns = list(map(str, columns[0])), titles[1:], columns[1:]
-    if not columns or not index:
-        raise InputError("The DataFrame has no numbers. Give it weights and worths.")
     rows = [
         [
             Cell(column[i], f"The DataFrame, row {quoted(label)}, column {quoted(title)}")
@@ -134,8 +139,19 @@ def _frame(frame: Any) -> Sheet:
     return Sheet("The DataFrame", rows, index, titles)
 
 
-def _is_text(value: object) -> bool:
-    return isinstance(value, str) and not is_numeral(value.removeprefix("<"))
+def _with_text_as_labels(sheet: Sheet) -> Sheet:
+    """A first column or row of words holds the labels."""
+    for _ in range(2):
+        first = [cell.value for cell in sheet.rows[0]]
+        if len(sheet.rows) > 1 and all(isinstance(v, str) and not is_value(v) for v in first):
+            sheet = replace(sheet.without_row(0), column_labels=list(map(str, first)))
+        sheet = sheet.transposed()
+    return sheet
+
+
+def _labels(values: Any) -> list[str] | None:
+    """The keys of a dict, or the index of a Series."""
+    return [str(key) for key, _ in values.items()] if hasattr(values, "items") else None
 
 
 def _is_frame(value: object) -> bool:
@@ -143,7 +159,7 @@ def _is_frame(value: object) -> bool:
 
 
 def _is_collection(value: object) -> bool:
-    is_scalar = isinstance(value, str | bytes | Cell) or getattr(value, "ndim", None) == 0
+    is_scalar = isinstance(value, str | bytes) or getattr(value, "ndim", None) == 0
     return isinstance(value, Iterable) and not is_scalar
 
 
