@@ -11,15 +11,17 @@ MAX_UNKNOWNS = 2_000  # k·m, in a Jacobian at a mixture
 MAX_TANGENCY_UNKNOWNS = 5_040  # k·m, in the tangency test of an (m, k) alone
 MAX_SUBSETS = 250_000  # of columns, for one Kruskal rank
 MAX_FACTOR_WORK = 10_000_000  # places × rankings × components, in one factor matrix
-MAX_SEPARATED = 250  # components, for separating functions
+MAX_SEPARATED = 64  # components that get separating functions
 MAX_CHAINS = 6  # of resultants, for one ratio
 MAX_ROOTS = 40  # of one ratio, and partial points at one time
-MAX_COEFFICIENT_DIGITS = (12_000, 12_000, 1_200)  # of a quartic, by the resultants in its chain
+MAX_COEFFICIENT_DIGITS = 4_000  # of a quartic
+MAX_ELIMINATION_COST = 1_000_000
 MAX_WORDS = 720  # equations of a continuum or an enclosure
 MAX_NUMERATOR_TERMS = 1_000_000  # words × monomials, to bound a dimension
+MAX_NUMERATOR_DEGREE = 100
 MAX_EXACT_WORK = 50_000_000  # words × places × digits, to compare two distributions
 MAX_BITS = 16_384  # of ball arithmetic
-MAX_ENCLOSURE_WORK = 4 * 10**9  # equations³ × digits
+MAX_ENCLOSURE_COST = 4 * 10**9
 
 
 def size_problem(m: int, k: int) -> str | None:
@@ -33,3 +35,14 @@ def size_problem(m: int, k: int) -> str | None:
             "Keep the most important ones."
         )
     return None
+
+
+def chain_cost(digits: int, resultants: int) -> int:
+    """The cost of a chain of resultants of quartics: a few microseconds a unit."""
+    return digits * (1, 10, 400)[resultants]
+
+
+def enclosure_cost(components: int, groups: int, places: int, digits: int) -> int:
+    """The cost of Krawczyk's test, to evaluate the Jacobian and to invert it."""
+    unknowns = components * groups
+    return digits * (200 * unknowns * components * (places + groups) + unknowns**3)

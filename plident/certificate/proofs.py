@@ -70,7 +70,7 @@ class Enclosure(Record, frozen=True):
     ties: Ties
     centre: Numbers
     fixed: Indices
-    digits: Annotated[int, Meta(ge=45, le=2_000)]
+    digits: Annotated[int, Meta(ge=45, le=800)]
 
 
 class RivalProof(Record, frozen=True):

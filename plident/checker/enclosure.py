@@ -18,9 +18,8 @@ def check_enclosure(enclosure: Enclosure, rival: Parameters, claim: Claim) -> st
     """Prove the rival, and return its extent."""
     ties, digits = enclosure.ties, enclosure.digits
     unknowns = len(ties.components) * len(ties.groups)
-    within_limit(unknowns, limits.MAX_UNKNOWNS, "The enclosure's size")
-    within_limit(unknowns**3 * digits, limits.MAX_ENCLOSURE_WORK, "The enclosure's cost")
-    within_limit(len(ties.components) * len(ties.words) * claim.places, 10**6, "The enclosure")
+    cost = limits.enclosure_cost(len(ties.components), len(ties.groups), claim.places, digits)
+    within_limit(cost, limits.MAX_ENCLOSURE_COST, "The enclosure's cost")
     require(len(enclosure.centre) == unknowns, "The centre has the wrong length")
     require_distinct(enclosure.fixed, unknowns, "A fixed entry")
     free = sorted(set(range(unknowns)) - set(enclosure.fixed))

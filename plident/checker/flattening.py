@@ -26,7 +26,10 @@ def check_flattening(evidence: Flattening, claim: Claim) -> None:
     equations = [_equation(quartic, claim) for quartic in evidence.equations]
 
     points: list[Point] = [{evidence.base: fmpq(1)}]
+    cost = 0
     for ratio in evidence.ratios:
+        cost += len(points) * _cost(ratio, evidence.equations)
+        within_limit(cost, limits.MAX_ELIMINATION_COST, "The elimination's cost")
         points = [longer for point in points for longer in _extend(point, ratio, equations)]
         within_limit(len(points), limits.MAX_ROOTS, "The number of partial solutions")
     survivors = {tuple(point[i] for i in range(5)) for point in points}
@@ -35,7 +38,7 @@ def check_flattening(evidence: Flattening, claim: Claim) -> None:
 
 
 def _check_plan(ratio: Ratio, quartics: Sequence[Quartic], solved: list[int]) -> None:
-    """Require that each chain ends in the ratio's variable alone, at a bounded cost."""
+    """Require that each chain ends in the ratio's variable alone."""
     within_limit(len(ratio.chains), limits.MAX_CHAINS, "The number of chains")
     within_limit(len(ratio.roots), limits.MAX_ROOTS, "The number of roots")
     for chain in ratio.chains:
@@ -43,10 +46,19 @@ def _check_plan(ratio: Ratio, quartics: Sequence[Quartic], solved: list[int]) ->
         require(variables <= set(range(5)) - set(solved), "A chain eliminates a known worth")
         for index in (chain.start, *(index for index, _ in chain.steps)):
             require(index < len(quartics), "A chain names an equation that is missing")
-            triple, digits = quartics[index].triple, max(map(len, quartics[index].coefficients))
+            triple = quartics[index].triple
             require(solved[0] in triple, "A chain's equation lacks the base")
             require(set(triple) <= variables | set(solved), "A chain leaves a worth unknown")
-            within_limit(digits, limits.MAX_COEFFICIENT_DIGITS[len(chain.steps)], "A coefficient")
+
+
+def _cost(ratio: Ratio, quartics: Sequence[Quartic]) -> int:
+    """Of the ratio's chains at one point."""
+    total = 0
+    for chain in ratio.chains:
+        used = (quartics[i] for i in (chain.start, *(i for i, _ in chain.steps)))
+        digits = max(len(text) for quartic in used for text in quartic.coefficients)
+        total += limits.chain_cost(digits, len(chain.steps))
+    return total
 
 
 def _orders(worths: Sequence[Any]) -> list[Any]:
@@ -58,6 +70,7 @@ def _equation(quartic: Quartic, claim: Claim) -> fmpq_mpoly:
     """The quartic as a polynomial, once it is shown to hold for every component of any rival."""
     triple = quartic.triple
     require_distinct(triple, 5, "A triple's alternative")
+    within_limit(max(map(len, quartic.coefficients)), limits.MAX_COEFFICIENT_DIGITS, "A quartic")
     others = [i for i in range(5) if i not in triple]
     inside = fmpz_mat([_orders([row[i] for i in triple]) for row in claim.worths])
     merged = [[sum(row[i] for i in triple), *(row[i] for i in others)] for row in claim.worths]

@@ -4,21 +4,24 @@ from collections.abc import Sequence
 
 from plident.certificate import limits
 from plident.certificate.evidence import Independence
-from plident.certificate.parsing import require, within_limit
+from plident.certificate.parsing import require
 from plident.checker.claim import Claim, number, require_distinct
 
 
 def check_independence(evidence: Independence, claim: Claim) -> None:
     require(claim.m >= 2 * claim.k, "The independence theorem needs m ≥ 2k")
     require(claim.places >= 2 * claim.k - 1, "The independence theorem needs 2k − 1 places")
-    within_limit(claim.k, limits.MAX_SEPARATED, "The number of separating functions")
-    require(len(evidence.functions) == claim.k, "A separating function is missing")
+    # The theorem needs no more than that. The functions show its construction at work.
+    expected = claim.k if claim.k <= limits.MAX_SEPARATED else 0
+    require(len(evidence.functions) == expected, "A separating function is missing or spare")
     totals = [sum(row) for row in claim.worths]
+    largest = max(totals)
     for target, function in enumerate(evidence.functions):
         require(len(function) < claim.k, "A separating function has too many factors")
         require_distinct([i for i, _ in function], claim.m, "A function's alternative")
         constants = [(i, number(text)) for i, text in function]
         factors = [(i, int(constant.p), int(constant.q)) for i, constant in constants]
+        require(all(0 < p < q <= largest for _, p, q in factors), "A constant is no worth")
         for r, row in enumerate(claim.worths):
             separates = _mean_is_zero(factors, row, totals[r]) == (r != target)
             require(separates, f"Function {target} does not separate its component from {r}")

@@ -94,6 +94,7 @@ def _dimension(words: list[Word], sizes: Sequence[int]) -> int:
     """The dimension of the span of ψ: the rank of its numerators over a common denominator."""
     chains = [list(_what_is_left(word, sizes)) for word in words]
     counts = {left for chain in chains for left in chain}
+    within_limit(len(counts), limits.MAX_NUMERATOR_DEGREE, "The numerators' degree")
     monomials = comb(len(counts) + len(sizes), len(sizes) - 1)
     within_limit(len(words) * monomials, limits.MAX_NUMERATOR_TERMS, "The numerators' size")
     ring = fmpz_mpoly_ctx.get(("x", len(sizes)))

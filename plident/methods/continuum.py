@@ -81,4 +81,6 @@ def _can_be_bounded(equations: Equations) -> bool:
     """Whether the words' numerators are small enough for the checker to expand."""
     words, groups = equations.words, len(equations.sizes)
     sums = {tuple(sorted(word[:place])) for word in words for place in range(1, len(word))}
+    if len(sums) > limits.MAX_NUMERATOR_DEGREE:
+        return False
     return len(words) * comb(len(sums) + groups, groups - 1) <= limits.MAX_NUMERATOR_TERMS

@@ -9,13 +9,12 @@ from flint import arb, arb_mat, ctx
 
 from plident.algebra import newton
 from plident.algebra.balls import midpoint, rounded
-from plident.certificate import limits
 from plident.certificate.evidence import Dimension
 from plident.certificate.proofs import Continuum, Ties
 from plident.errors import InputError
 from plident.methods.case import Case, Finding
 from plident.methods.continuum import continua
-from plident.methods.rivals import Proved, exact_rival, sharpened, tied_system
+from plident.methods.rivals import Proved, exact_rival, is_affordable, sharpened, tied_system
 from plident.model.mixture import Mixture
 from plident.model.words import split
 
@@ -47,7 +46,7 @@ def _first_places_only(case: Case, ties: Ties) -> Iterator[Proved]:
 
 
 def _walked(case: Case, ties: Ties) -> Iterator[Proved]:
-    if (len(ties.components) * len(ties.groups)) ** 3 * 50 > limits.MAX_ENCLOSURE_WORK:
+    if not is_affordable(case, ties):
         return
     for bits in (256, 512, 1024, 2048, 4096):
         with ctx.workprec(bits):

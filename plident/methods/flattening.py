@@ -11,6 +11,7 @@ from plident.certificate.evidence import Chain, Flattening, Quartic, Ratio
 from plident.methods.case import Budget, Case, Finding
 
 _RING = fmpq_mpoly_ctx.get(("x", 5))
+_SECONDS_A_UNIT = 3e-6
 _FACTORING_DEGREE = 12  # an eliminant of higher degree is cheaper to shrink than to factor
 
 Point = dict[int, fmpq]
@@ -21,7 +22,8 @@ def flattening(case: Case) -> Iterator[Finding]:
     if case.mixture.m != 5 or case.mixture.k > 5 or not case.is_full:
         return
     worths = case.mixture.worths
-    quartics = [q for triple in combinations(range(5), 3) for q in _quartics(worths, triple)]
+    triples = case.budget.limit(combinations(range(5), 3))
+    quartics = [q for triple in triples for q in _quartics(worths, triple)]
     for base in case.budget.limit(range(5)):
         solver = _Solver(worths, quartics, base, case.budget)
         if ratios := solver.solve():
@@ -46,7 +48,11 @@ def _quartics(worths: Sequence[Sequence[int]], triple: tuple[int, int, int]) -> 
         content = fmpq_poly(vector).numer().content()
         a, b, c, d, e, f = (str(entry // content) for entry in vector)
         quartics.append(Quartic(triple, (a, b, c, d, e, f)))
-    return quartics
+    return [quartic for quartic in quartics if _digits(quartic) <= limits.MAX_COEFFICIENT_DIGITS]
+
+
+def _digits(quartic: Quartic) -> int:
+    return max(map(len, quartic.coefficients))
 
 
 def _polynomial(quartic: Quartic) -> fmpq_mpoly:
@@ -90,7 +96,11 @@ class _Solver:
         systems = [[_at(polynomial, point) for polynomial in self.polynomials] for point in points]
         eliminants, used = [fmpq_poly()] * len(points), []
         for chain in self._chains(target, set(points[0])):
-            pairs = self.budget.limit(zip(eliminants, systems, strict=True))
+            cost = len(points) * self._cost(chain)
+            if 2 * cost > limits.MAX_ELIMINATION_COST:  # one chain alone settles nothing
+                continue
+            self.budget.check(needed=cost * _SECONDS_A_UNIT)
+            pairs = zip(eliminants, systems, strict=True)
             smaller = [old.gcd(_eliminant(chain, system, target)) for old, system in pairs]
             if smaller == eliminants:
                 continue
@@ -102,6 +112,10 @@ class _Solver:
             if len(used) == limits.MAX_CHAINS:
                 break
         return None
+
+    def _cost(self, chain: Chain) -> int:
+        used = (chain.start, *(index for index, _ in chain.steps))
+        return limits.chain_cost(max(_digits(self.quartics[i]) for i in used), len(chain.steps))
 
     def _branch(
         self, points: list[Point], roots: list[list[fmpq]], target: int, chains: list[Chain]
@@ -118,25 +132,21 @@ class _Solver:
     def _chains(self, target: int, known: set[int]) -> Iterator[Chain]:
         """Chains that end in the target alone, the shortest first."""
 
-        def on(*alternatives: int, steps: int) -> list[int]:
-            triple, most = {self.base, *alternatives}, limits.MAX_COEFFICIENT_DIGITS[steps]
-            return [
-                index
-                for index, quartic in enumerate(self.quartics)
-                if set(quartic.triple) == triple and max(map(len, quartic.coefficients)) <= most
-            ]
+        def on(*alternatives: int) -> list[int]:
+            triple = {self.base, *alternatives}
+            return [i for i, quartic in enumerate(self.quartics) if set(quartic.triple) == triple]
 
         solved = sorted(known - {self.base})
         unknown = [i for i in range(5) if i != target and i not in known]
         for j in solved:
-            yield from (Chain(index, ()) for index in on(j, target, steps=0))
+            yield from (Chain(index, ()) for index in on(j, target))
         for y in unknown:
-            partners = [index for j in (*solved, target) for index in on(j, y, steps=1)]
-            for start, other in product(on(target, y, steps=1), partners):
+            partners = [index for j in (*solved, target) for index in on(j, y)]
+            for start, other in product(on(target, y), partners):
                 if start != other:
                     yield Chain(start, ((other, y),))
         for y, z in combinations(unknown, 2):
-            sides = on(y, z, steps=2), on(target, y, steps=2), on(target, z, steps=2)
+            sides = on(y, z), on(target, y), on(target, z)
             for start, first, second in zip(*sides, strict=False):
                 yield Chain(start, ((first, y), (second, z)))
 

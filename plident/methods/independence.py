@@ -13,10 +13,10 @@ Worths = Sequence[int | Fraction]
 def independence(case: Case) -> Iterator[Finding]:
     """With m ≥ 2k a mixture and any rival have at most m components, so there is no rival."""
     m, k, worths = case.mixture.m, case.mixture.k, case.mixture.worths
-    if m < 2 * k or case.places < 2 * k - 1 or k > limits.MAX_SEPARATED:
+    if m < 2 * k or case.places < 2 * k - 1:
         return
     functions = []
-    for r, target in case.budget.limit(enumerate(worths)):
+    for r, target in case.budget.limit(enumerate(worths if k <= limits.MAX_SEPARATED else ())):
         function = separating_function(target, worths[:r] + worths[r + 1 :])
         functions.append(tuple((i, str(constant)) for i, constant in function))
     yield Finding(Independence(tuple(functions)))

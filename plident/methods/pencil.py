@@ -30,7 +30,8 @@ def pencil(case: Case) -> Iterator[Finding]:
         return
     first_bits = working_bits(mixture)
     precisions = (first_bits, min(4 * first_bits, MAX_BITS))
-    for bits, triple in case.budget.limit(product(precisions, permutations(range(4), 3))):
+    for bits, triple in product(precisions, permutations(range(4), 3)):
+        case.budget.check(needed=(bits / 5_000) ** 2)  # seconds, roughly, with the check
         # flint raises these for a singular matrix, and for eigenvalues that it cannot isolate.
         with suppress(ZeroDivisionError, ValueError), ctx.workprec(bits):
             candidates = list(_candidates(mixture, triple))

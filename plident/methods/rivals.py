@@ -56,7 +56,7 @@ def sharpened(
     x = list(guess)
     is_square = len(free) == len(ties.words) and len(x) == len(ties.components) * len(ties.groups)
     for digits in _RADII if is_square else _RADII[:2]:
-        if len(x) ** 3 * digits > limits.MAX_ENCLOSURE_WORK:
+        if not is_affordable(case, ties, digits):
             return
         with ctx.workprec(8 * digits + 256):
             system, _ = tied_system(case.mixture, ties)
@@ -72,6 +72,12 @@ def sharpened(
         if is_square:
             centre = tuple(rounded(entry, digits + 25) for entry in x)
             yield _enclosed(case, rows, Enclosure(ties, centre, tuple(fixed), digits))
+
+
+def is_affordable(case: Case, ties: Ties, digits: int = _RADII[0]) -> bool:
+    """Whether the checker would take on an enclosure of this size."""
+    cost = limits.enclosure_cost(len(ties.components), len(ties.groups), case.places, digits)
+    return cost <= limits.MAX_ENCLOSURE_COST
 
 
 def exact_rival(case: Case, rival: Mixture) -> Proved:

@@ -248,8 +248,10 @@ def test_a_rival_may_not_have_more_components():
         json.dumps(changed("single", "evidence.method", "trust me")),
         json.dumps(changed("pencil", "evidence.bits", 10**9)),
         json.dumps(changed("flattening", "evidence.ratios.0.chains", lambda chains: chains * 99)),
+        json.dumps(changed("isolated", "evidence.rival.enclosure.digits", 2000)),
+        json.dumps(changed("flattening", "evidence.equations.0.coefficients.0", "7" * 5000)),
     ],
-    ids=range(14),
+    ids=lambda text: f"{len(text)} characters",
 )
 def test_malformed_and_hostile_documents_exit_with_2(cli, text):
     result = cli("check", "-", stdin=text)

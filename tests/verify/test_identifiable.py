@@ -96,6 +96,11 @@ def test_a_proof_never_uses_more_places_than_the_ballots_show(top, method):
     assert result.top == (None if top == 7 else top)
 
 
+def test_the_theorem_decides_alone_where_separating_functions_would_be_too_many():
+    result = plident.verify(random_mixture(140, 65, Random(1)), top=129)
+    assert (result.verdict, result.evidence.functions) == ("identifiable", ())
+
+
 def test_a_denominator_that_the_prime_divides_is_no_obstacle():
     prime = 2**61 - 1
     assert (
