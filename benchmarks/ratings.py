@@ -1,14 +1,14 @@
 """The rating models against scikit-surprise, and their growth with the number of ratings.
 
-    python benchmarks/ratings.py peer FOLDER              the hybrid against item kNN
-    python benchmarks/ratings.py accuracy FOLDER [MODEL]  the models and two ranking baselines
-    python benchmarks/ratings.py scale                    generated ratings, and ten times as many
+    python benchmarks/ratings.py [peer] [accuracy] [scale] [--data FOLDER] [--models NAME ...]
 
-FOLDER holds train.csv, valid.csv and test.csv. Times are CPU seconds on one thread.
+`peer` times the hybrid against item kNN, `accuracy` measures each model and two ranking baselines,
+and `scale` fits generated ratings and ten times as many. With no name all three run. FOLDER holds
+train.csv, valid.csv, test.csv and MovieLens's movies.csv. Times are CPU seconds on one thread.
 """
 
+import argparse
 import resource
-import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -22,7 +22,9 @@ from plident import ratings
 from plident.ratings.data import ITEM, index_ratings
 from plident.ratings.ranking import CUTOFF, best, held_out, ndcg
 from plident.ratings.settings import RECIPES
-from plident.readers.ratings import read_ratings
+from plident.readers.ratings import read_features, read_ratings
+
+ROOT = Path(__file__).resolve().parent.parent
 
 
 def timed(function, *arguments, **options):
@@ -58,11 +60,17 @@ def peer(folder):
     print(f"hybrid: RMSE {rmse:.4f}, {ours:.1f} s, {ours / seconds['item kNN']:.2f} × item kNN")
 
 
-def accuracy(folder, *names):
+def accuracy(folder, names):
     train, valid, test = read_split(folder)
     ranking_baselines(train, valid, test)
-    for name in names or RECIPES:
-        model, seconds = timed(ratings.fit, train, ratings.Settings(name), valid=valid)
+    runs = {name: (ratings.Settings(name), None) for name in RECIPES}
+    runs |= {
+        f"rbm-{c}": (ratings.Settings("rbm", coding=c), None) for c in ("ordinal", "categorical")
+    }
+    runs["hybrid-genres"] = ratings.Settings(), read_features(Path(folder, "movies.csv"))
+    for name in names or runs:
+        settings, contents = runs[name]
+        model, seconds = timed(ratings.fit, train, settings, valid=valid, contents=contents)
         result = ratings.evaluate(model, test)
         print(
             f"{name}: RMSE {result.rmse:.4f}, MAE {result.mae:.4f}, log loss {result.log_loss:.4f},"
@@ -109,8 +117,24 @@ def scale():
     print(f"ratio of times: {times[1] / times[0]:.1f}")
 
 
+def main():
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("runs", nargs="*", default=["peer", "accuracy", "scale"])
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/ratings")
+    parser.add_argument("--models", nargs="+")
+    options = parser.parse_args()
+    for run in options.runs:
+        if run == "scale":
+            scale()
+        elif run not in ("peer", "accuracy"):
+            parser.error(f"there is no run called {run}")
+        elif not options.data.is_dir():
+            print(f"Skipped {run}: give the folder of the ratings with --data.")
+        elif run == "peer":
+            peer(options.data)
+        else:
+            accuracy(options.data, options.models)
+
+
 if __name__ == "__main__":
-    runs = {"peer": peer, "accuracy": accuracy, "scale": scale}
-    if len(sys.argv) < 2 or sys.argv[1] not in runs:
-        sys.exit(__doc__)
-    runs[sys.argv[1]](*sys.argv[2:])
+    main()

@@ -11,6 +11,7 @@ from plident.readers.source import read_source
 from plident.readers.tables import Row, Table, decimal_point, read_table
 
 MAX_BYTES = 200_000_000
+MAX_LINES = 5_000_000
 
 _TITLE_ROWS = 50
 _ROLES = {
@@ -40,7 +41,7 @@ class RatingTable(NamedTuple):
 
 def read_ratings(path: PathLike) -> RatingTable:
     """Read ratings. A row with no rating is skipped, and the last of a repeated pair counts."""
-    table = read_table(read_source(path, MAX_BYTES))
+    table = _read(path)
     last: dict[tuple[str, str], float] = {}
     missing, repeated = [], []
     for line, (user, item, text) in _records(table, ["user", "item", "rating"]):
@@ -71,7 +72,7 @@ def read_ratings(path: PathLike) -> RatingTable:
 
 def read_pairs(path: PathLike) -> tuple[list[str], list[str]]:
     """Read the users and the items of a table, which need not have ratings."""
-    table = read_table(read_source(path, MAX_BYTES))
+    table = _read(path)
     pairs = [cells for _, cells in _records(table, ["user", "item"])]
     if not pairs:
         raise InputError(f"{table.name} holds no pairs. Give rows of user and item.")
@@ -80,7 +81,7 @@ def read_pairs(path: PathLike) -> tuple[list[str], list[str]]:
 
 def read_features(path: PathLike) -> dict[str, dict[str, float]]:
     """Read an id and its features from each row: numbers, or labels that "|" may join."""
-    table = read_table(read_source(path, MAX_BYTES))
+    table = _read(path)
     rows = [row for row in table.rows if not row.cells[0].startswith("#")]
     start = next((at for at, row in enumerate(rows) if len(row.cells) > 1), None)
     if start is None:
@@ -105,6 +106,13 @@ def read_features(path: PathLike) -> dict[str, dict[str, float]]:
         names = header or [f"column {place + 1}" for place in range(len(cells))]
         described[name] = _features([*names[:key], "", *names[key + 1 :]], cells)
     return described
+
+
+def _read(path: PathLike) -> Table:
+    source = read_source(path, MAX_BYTES)
+    if not source.is_workbook and source.text.count("\n") > MAX_LINES:
+        raise InputError(f"{source.name} has over {MAX_LINES:,} lines. Use a sample of the users.")
+    return read_table(source)
 
 
 def _features(names: list[str], cells: list[str]) -> dict[str, float]:

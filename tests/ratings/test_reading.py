@@ -65,6 +65,11 @@ def test_faults_are_named(file, text, message):
         read_ratings(file(text))
 
 
+def test_too_many_lines_are_refused_before_they_are_split(file):
+    with pytest.raises(InputError, match="over 5,000,000 lines"):
+        read_ratings(file("1\n" * 5_000_001))
+
+
 def test_features_are_numbers_or_labels(file):
     text = 'Films\nmovieId,Year,genres\n1,1995,Comedy|War\n2,NA,"comedy"\n'
     assert read_features(file(text)) == {

@@ -33,12 +33,11 @@ class Ordinal(NodeTerm):
 
     def _prior(self, axis: int, stiffness: float) -> Floats:
         weights = prior_weights(self.data, axis)
-        rated = len(self.data.sides[axis].rated)
+        counts = abs(self.data.sides[axis].design).T @ self.data.counts(axis)
+        growth = np.where(weights == 1, 0.06, 0.004)  # for each rating of an id, or of a feature
         prior = np.empty((len(weights), self._widths[axis]))
         prior[:, 0] = (0.5, 1.2)[axis] * stiffness
-        prior[:, 1 : 1 + self.factors] = 3
-        prior[:rated, 1 : 1 + self.factors] += 0.06 * self.data.counts(axis)[:rated, None]
-        prior[:, 1 : 1 + self.factors] *= stiffness**0.5
+        prior[:, 1 : 1 + self.factors] = (3 + growth * counts)[:, None] * stiffness**0.5
         prior[:, 1 + self.factors :] = (0.7, 20)[axis]
         return prior * weights[:, None]
 
