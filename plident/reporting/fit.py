@@ -108,6 +108,8 @@ def fit_section(summary: Summary) -> str:
     return render(
         "fit.tex.j2",
         ballots=ballot_sentences(fit),
+        observed=summary.judgement.observed,
+        scope=summary.judgement.certificate.notes,
         fit=_fit_sentences(summary),
         method=fit.settings.method,
         comparison=_comparison(summary) if len(summary.fits) > 1 else None,
