@@ -23,6 +23,7 @@ from plident.model.ballots import collect
 from plident.model.sampling import Point, draw
 from plident.reporting.ballots import as_csv
 
+DUBLIN = Path(__file__).resolve().parents[2] / "shared/data/ballots/dublin-west-2002.soi"
 # Mild worths, so that most of a million rankings are distinct.
 LARGE = Point(np.array([0.4, 0.3, 0.2, 0.1]), np.random.default_rng(0).dirichlet([3] * 10, 4))
 NAMES = [f"option {i + 1}" for i in range(10)]
@@ -106,10 +107,14 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("file", nargs="?", help="the ballots, for `peer`")
+    parser.add_argument("part", nargs="?", choices=parts, help="all of them, if none is named")
+    parser.add_argument("file", nargs="?", type=Path, default=DUBLIN, help="ballots, for `peer`")
     arguments = parser.parse_args()
-    if (arguments.part == "peer") != (arguments.file is not None):
-        parser.error("`peer` needs a file, and the others take none")
     with threadpool_limits(1):
-        parts[arguments.part](*filter(None, [arguments.file]))
+        for name in [arguments.part] if arguments.part else parts:
+            if name != "peer":
+                parts[name]()
+            elif arguments.file.is_file():
+                peer(arguments.file)
+            else:
+                print("Skipping `peer`: give it the Dublin West file.")

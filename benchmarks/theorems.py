@@ -3,9 +3,7 @@
 python benchmarks/theorems.py
 """
 
-import os
-import subprocess
-import sys
+from timing import Cost, measure
 
 RUNS = 3
 COMMANDS = (
@@ -21,25 +19,15 @@ COMMANDS = (
 )
 
 
-def measure(arguments: list[str]) -> tuple[float, float]:
-    """The least CPU seconds of some runs of Python, and that run's peak megabytes."""
-
-    def once() -> tuple[float, float]:
-        process = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{' '.join(arguments)} failed")
-        kilobytes = usage.ru_maxrss / (1024 if sys.platform == "darwin" else 1)
-        return usage.ru_utime + usage.ru_stime, kilobytes / 1024
-
-    return min(once() for _ in range(RUNS))
+def cheapest(*arguments: str) -> Cost:
+    return min((measure(*arguments) for _ in range(RUNS)), key=lambda cost: cost.cpu_seconds)
 
 
 def main() -> None:
-    baseline, _ = measure(["-c", "import sympy"])
+    baseline = cheapest("-c", "import sympy").cpu_seconds
     print(f"import sympy: {baseline:.2f} CPU s")
     for command in COMMANDS:
-        seconds, megabytes = measure(["-m", "plident", "prove", *command.split()])
+        _, seconds, megabytes = cheapest("-m", "plident", "prove", *command.split())
         print(f"{command:20} {seconds:5.2f} CPU s {seconds / baseline:5.1f}x {megabytes:5.0f} MB")
 
 

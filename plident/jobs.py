@@ -75,7 +75,7 @@ def _connect(scheduler: str) -> Any:
         from distributed import Client
     except ImportError:
         raise InputError(
-            "Running on a cluster needs Dask. Install it with: pip install 'plident[dask]'"
+            "Running on a cluster needs Dask. Install it with: pip install 'dask[distributed]'"
         ) from None
     connect: Callable[..., Any] = Client
     try:

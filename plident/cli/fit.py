@@ -192,7 +192,8 @@ def _write(
     if report is not None:
         from plident.reporting.latex import verdict_report, write_report
 
-        source = verdict_report(summary.judgement.certificate, appendix=fit_section(summary))
+        proof, observed = summary.judgement
+        source = verdict_report(proof, fit_section(summary), observed)
         warnings += write_report(report, source)
     for warning in warnings:
         warn(warning)

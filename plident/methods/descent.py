@@ -22,7 +22,6 @@ class Descent:
         mixture = case.mixture
         self.tick = case.budget.check
         self.random = np.random.default_rng(case.seed)
-        self.shape = mixture.k, mixture.m
         chosen = np.eye(mixture.m)[np.array(outcomes)]  # outcome × place × alternative
         self.listed = chosen.sum(axis=1)
         self.left = 1 - np.cumsum(chosen, axis=1)[:, :-1]  # from the second place on
@@ -31,8 +30,8 @@ class Descent:
         with np.errstate(all="ignore"):
             self.target = self._shares(np.log(given))[0].sum(axis=1)
 
-    def random_start(self) -> Sequence[Sequence[float]]:
-        k, m = self.shape
+    def random_start(self, k: int) -> Sequence[Sequence[float]]:
+        m = self.listed.shape[1]
         rows = self.random.dirichlet(np.full(m, 1.5), k) * self.random.dirichlet(np.full(k, 3), 1).T
         return [list(row) for row in rows]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import cycle
 
 from flint import arb, ctx
 from msgspec.structs import replace
@@ -35,8 +36,8 @@ def search(case: Case) -> Iterator[Finding]:
             # A hint from a fit may be too rough for Newton's method alone.
             yield from _examine(case, descent.run(_masses(hint)) or _masses(hint))
     hits: list[Rows] = []
-    for _ in case.budget.limit(range(_starts(case))):
-        hit = descent.run(descent.random_start())
+    for size in case.budget.limit(_start_sizes(case)):
+        hit = descent.run(descent.random_start(size))
         case.unproved = replace(case.unproved, starts=case.unproved.starts + 1)
         if hit and _distance(hit, _masses(case.mixture)) < _SAME_HIT:
             case.unproved = replace(case.unproved, returned=case.unproved.returned + 1)
@@ -47,13 +48,19 @@ def search(case: Case) -> Iterator[Finding]:
             return
 
 
-def _starts(case: Case) -> int:
-    """Few where a rival would be a coincidence: a regular, generic case with no ties."""
+def _start_sizes(case: Case) -> list[int]:
+    """The number of components of each start.
+
+    There are few starts where a rival would be a coincidence: a regular, generic case with no
+    ties. Every fifth is smaller, since a descent crawls towards a rival with fewer components.
+    """
     mixture = case.mixture
     generic = case.generic is not None and not isinstance(case.generic, Excess | OpenSet)
     has_ties = any(len(set(row)) < mixture.m for row in mixture.worths)
     effort = 4 if generic and isinstance(case.local, FullRank) and not has_ties else 40
-    return min(100, max(2, effort * 50 // (mixture.k * mixture.m)))
+    count = min(100, max(2, effort * 50 // (mixture.k * mixture.m)))
+    smaller = cycle(range(1, max(2, mixture.k)))
+    return [next(smaller) if start % 5 == 4 else mixture.k for start in range(count)]
 
 
 def _masses(mixture: Mixture) -> Rows:

@@ -99,7 +99,9 @@ def _changes(names: Sequence[str], pairs: list[Pair], decimals: int) -> list[str
         for r, old, new in both
         if new.worths[old.favourite] < max(new.worths)
     ]
-    return sentences + (switches[:2] or ["Each bloc keeps its favourite."])
+    if not switches and len(both) == len(pairs):
+        return [*sentences, "Each bloc keeps its favourite."]
+    return sentences + switches[:2]
 
 
 def _ties(certificate: Certificate) -> str:

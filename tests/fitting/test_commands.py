@@ -102,6 +102,14 @@ def test_a_seed_repeats_a_sample(cli):
     assert first == same != other
 
 
+def test_a_report_on_subsets_does_not_claim_full_rankings(cli, tmp_path):
+    ballots, report = "first,second\nA,B\nB,C\nC,A\nB,A\n", tmp_path / "fit.tex"
+    options = ("--rows", "ordering", "--partial", "subset", "--report", report)
+    assert cli("fit", "-", "-k", 1, *options, stdin=ballots).exit_code == 0
+    assert "identifiable from the observed ballots, which have subsets" in report.read_text()
+    assert "The data are full rankings" not in report.read_text()
+
+
 def test_names_stay_text_in_the_table_the_plot_and_the_report(cli, tmp_path):
     ballots = cli("sample", parameter_file(tmp_path / "truth.json", AWKWARD), "-n", 200).stdout
     files = ("--plot", tmp_path / "fit.svg", "--report", tmp_path / "fit.tex")

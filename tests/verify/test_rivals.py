@@ -38,6 +38,14 @@ def test_a_rational_rival_is_exact():
     assert result.evidence.rival.extent == "isolated"
 
 
+def test_a_rival_with_fewer_components(cli):
+    table = "weight,A,B,C,D\n1,2,1,1,1\n1,1,2,1,1\n1,1,1,2,1\n1,1,1,1,2"
+    result = plident.verify([1] * 4, [(2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2)])
+    assert result.rival.components == (("1/4",) * 4,)
+    assert_is_rival(result)
+    assert "has no counterpart" in cli("verify", "-", stdin=table).stdout
+
+
 def test_a_known_irrational_rival():
     rival = plident.verify((34, 43), [(49, 17, 25), (91, 6, 11)]).rival
     rows = sorted(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from plident.errors import InputError
 from plident.model.numbers import quoted
@@ -58,8 +59,8 @@ def with_names(sheet: Sheet, names: list[str]) -> Sheet:
 
 def rows_sum_to_one(sheet: Sheet) -> bool:
     """Whether every row sums to 1 or every row to 100, as nearly as rounding allows."""
-    sums = [sum(cell.number().value for cell in row) for row in sheet.rows]
-    return any(all(20 * abs(total - whole) < whole for total in sums) for whole in (1, 100))
+    sums = [sum((cell.number().value for cell in row), Fraction(0)) for row in sheet.rows]
+    return any(all(0.95 * whole < total < 1.05 * whole for total in sums) for whole in (1, 100))
 
 
 def _same_names(labels: Sequence[str] | None, others: Sequence[str] | None) -> bool:

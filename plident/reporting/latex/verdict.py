@@ -13,8 +13,11 @@ from plident.reporting.mixtures import profiles
 from plident.reporting.rival import matched
 
 
-def verdict_report(certificate: Certificate, appendix: str = "") -> str:
-    """The whole document for a checked certificate. `appendix` is LaTeX to end it with."""
+def verdict_report(certificate: Certificate, appendix: str = "", observed: str = "rankings") -> str:
+    """The whole document for a checked certificate. `appendix` is LaTeX to end it with.
+
+    For a fit to "subsets" or "ties", the appendix says how the verdict reaches those ballots.
+    """
     numbers, evidence = certificate.mixture, certificate.evidence
     mixture = Mixture(numbers.weights, numbers.components, numbers.alternatives)
     return render(
@@ -31,6 +34,7 @@ def verdict_report(certificate: Certificate, appendix: str = "") -> str:
         exhibits=exhibits,
         kind=_kind,
         digest=sha256(certificate.to_json().encode()).hexdigest(),
+        observed=observed,
         appendix=TeX(appendix),
     )
 
