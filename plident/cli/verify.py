@@ -65,7 +65,7 @@ def command(
     mixture, fitted_top, observed = read_parameters(file, weights, log=log)
     if top is None and observed != "rankings":
         raise InputError(
-            f"{file} was fitted to ballots with subsets or ties, and `plident fit` gave the "
+            f"{file} was fitted to ballots with subsets, ties or gaps, and `plident fit` gave the "
             "verdict for those. To ask about ballots that show the first T places, pass --top T."
         )
     top = top or fitted_top

@@ -112,7 +112,7 @@ class PlackettLuceMixture:
         chosen = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
         chosen.update(n_jobs=self.n_jobs or 1, seed=self._seed())
         settings = Settings(**chosen)
-        ballots = self._read(X, names_of(self.alternatives))
+        ballots = self._read(X, self.partial, names_of(self.alternatives))
         result = fit(prepare(ballots, self.prior), self.n_components, settings)
         self._hold(result.point, result.mixture, result)
         self._given = ballots.alternatives
@@ -156,9 +156,14 @@ class PlackettLuceMixture:
         return 2 * free_parameters(self._point()) - 2 * self._log_likelihood(X)[0]
 
     def sample(self, n_samples: int = 1) -> tuple[Any, Integers]:
-        """Random full rankings, as rows of names with the best first, and their components."""
+        """Random full rankings and their components.
+
+        A row holds names, best first. With rows="ranking" it holds each alternative's place.
+        """
         check_whole("n_samples", n_samples, 1, MAX_BALLOTS)
         orders, labels = draw(self._point(), n_samples, np.random.default_rng(self._seed()))
+        if self.rows == "ranking":
+            return orders.argsort(axis=1) + 1, labels
         return np.array(self.alternatives_, dtype=object)[orders], labels
 
     def verify(self, *, time_limit: float = TIME_LIMIT) -> Certificate:
@@ -222,14 +227,15 @@ class PlackettLuceMixture:
         check_whole("random_state", state, 0, 2**64)
         return int(state)
 
-    def _read(self, X: Any, given: tuple[str, ...] | None) -> Ballots:
+    def _read(self, X: Any, partial: str, given: tuple[str, ...] | None) -> Ballots:
         if isinstance(X, Ballots):
             return X
-        return from_grid(Grid.of_data(X), self.rows, self.partial, given)
+        return from_grid(Grid.of_data(X), self.rows, partial, given)
 
     def _evaluate(self, X: Any) -> tuple[Ballots, Floats, Floats]:
         point = self._point()
-        ballots = self._read(X, self._given)
+        partial = self.partial if self._fit is None else self._fit.data.ballots.partial
+        ballots = self._read(X, partial, self._given)
         if unknown := [name for name in ballots.listed if name not in self.alternatives_]:
             raise InputError(
                 f"The model has no worth for {listing(unknown)}. "

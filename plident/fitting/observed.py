@@ -31,7 +31,7 @@ class Judgement(NamedTuple):
     """A certificate, and what it was drawn from: "rankings" if its `top` says all."""
 
     certificate: Certificate
-    observed: str  # "rankings", "subsets" or "ties"
+    observed: str  # "rankings", "subsets", "ties" or "gaps"
 
 
 def judge(
@@ -39,20 +39,26 @@ def judge(
 ) -> Judgement:
     """Decide whether ballots shaped like these identify the mixture."""
     ask = partial(decide, mixture, time_limit=time_limit, seed=seed, hints=hints)
-    if ballots.is_complete.any():
+    if ballots.sure_places is not None:
+        top, observed, kept = ballots.sure_places, "gaps", "that the longest ballots all keep"
+        notes = [f"The verdict rests on the places {kept}: the top {top}."]
+    elif ballots.is_complete.any():
         return Judgement(ask(notes=_longest(ballots, None)), "rankings")
-    if ballots.partial == "subset":
+    elif ballots.partial == "subset":
         return Judgement(_from_subsets(mixture, ballots, ask), "subsets")
-    top, reach = int(ballots.strict_places.max()), int(ballots.lengths.max())
+    else:
+        top, observed, kept = int(ballots.strict_places.max()), "ties", "that come before any tie"
+        notes = _longest(ballots, top)
+    reach = ballots.m - 1 if ballots.was_cut else int(ballots.lengths.max())
     if top > 0:
-        certificate = ask(top=top, notes=_longest(ballots, top))
+        certificate = ask(top=top, notes=notes)
         if top == reach or certificate.verdict is Verdict.IDENTIFIABLE:
             return Judgement(certificate, "rankings")
     reason = (
-        f"The places that come before any tie ({top} at most) do not prove uniqueness. "
-        f"The ties reach place {reach}, and no method covers what they add."
+        f"The places {kept} ({top} at most) do not prove uniqueness. "
+        f"Some ballots reach place {reach}, and no method covers what they add."
     )
-    return Judgement(_rival_or_nothing(mixture, ask(top=reach), reason), "ties")
+    return Judgement(_rival_or_nothing(mixture, ask(top=reach), reason), observed)
 
 
 def _longest(ballots: Ballots, top: int | None) -> list[str]:

@@ -44,9 +44,9 @@ class Columns(NamedTuple):
 class LongForm(NamedTuple):
     """The columns of a table with a row for each voter and item."""
 
-    voter: int
+    voters: list[int]  # that together tell one ballot from another, such as judge and session
     item: int
-    rank: int
+    ranks: list[int]  # more than one is ambiguous
     counts: int | None
 
 
@@ -69,7 +69,10 @@ def long_form(header: Sequence[str]) -> LongForm | None:
     voter, item, rank, counts = (_find(kind, header) for kind in (_VOTER, _ITEM, _RANK, _COUNT))
     if not (voter and item and rank):
         return None
-    return LongForm(voter[0], item[0], rank[0], counts[0] if counts else None)
+    if len(voter) > 1:  # beside a voter, "id" numbers the rows
+        voter = [j for j in voter if _plain(header[j]) != "id"] or voter
+    plainly_ranks = [j for j in rank if _plain(header[j]).startswith("rank")]
+    return LongForm(voter, item[0], plainly_ranks or rank, counts[0] if counts else None)
 
 
 def split_columns(grid: Grid) -> Columns:
@@ -128,6 +131,24 @@ def read_counts(column: Grid) -> Integers:
     return column.read(parse)[:, 0].astype(np.int64)
 
 
+def rank(label: str) -> float:
+    """The value of a cell that holds a rank."""
+    value = number(label)
+    if value is None or value < 0:
+        raise InputError(
+            f"{quoted(label)} is not a rank. Write 1 for the best and 0 for none, "
+            "or delete the column if it is no alternative."
+        )
+    return value
+
+
+def read_ranks(grid: Grid) -> Integers:
+    """Whole numbers in the order of the ranks, and 0 for none."""
+    values = {value for label in grid.used().values() if (value := number(label)) is not None}
+    index = {value: i for i, value in enumerate(sorted(values | {0.0}))}
+    return grid.read(lambda label: index[rank(label)], np.int32).astype(np.int32, copy=False)
+
+
 def _without_header(grid: Grid) -> Columns:
     """Beside names, a first or last column of numbers holds counts, or numbers the rows."""
     for j in (0, grid.width - 1) if grid.width > 1 else ():
@@ -136,7 +157,7 @@ def _without_header(grid: Grid) -> Columns:
         is_numeric = bool(labels) and all(number(label) is not None for label in labels)
         if is_numeric and not any(label.isdigit() for label in rest.used().values()):
             counts = read_counts(column)
-            if len(counts) > 2 and counts[0] <= 1 and (np.diff(counts) == 1).all():
+            if len(counts) > (2 if counts[0] <= 1 else 5) and (np.diff(counts) == 1).all():
                 return Columns(rest, None, None, [f"Column {j + 1} was read as row numbers."])
             return Columns(rest, counts, None, [f"Column {j + 1} was read as counts."])
     return Columns(grid, None, None, [])

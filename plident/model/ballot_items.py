@@ -157,3 +157,7 @@ def _natural(name: str) -> list[tuple[int, str]]:
     """Sorts "item 2" before "item 10"."""
     parts = re.split(r"([0-9]+)", name_key(name))
     return [(len(part) if i % 2 else 0, part) for i, part in enumerate(parts)]
+
+
+def twice(name: str) -> str:
+    return f"the alternative {quoted(name)} is on this ballot twice. Keep one of its places."

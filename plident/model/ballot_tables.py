@@ -9,25 +9,25 @@ import numpy as np
 from plident.errors import InputError
 from plident.model.ballot_columns import (
     Columns,
-    LongForm,
     is_header,
     is_numbered,
     long_form,
-    read_counts,
+    rank,
+    read_ranks,
     split_columns,
 )
-from plident.model.ballot_items import Items, Names, is_numeric, name_key, read_items, read_names
+from plident.model.ballot_items import Items, Names, is_numeric, name_key, read_items, twice
+from plident.model.ballot_records import from_long_form
 from plident.model.ballots import (
     EMPTY,
     Ballots,
-    Flags,
     Integers,
     check_alternatives,
     collect,
     listing,
     tally,
 )
-from plident.model.grid import Grid, check_cells, number
+from plident.model.grid import Grid, number
 from plident.model.numbers import quoted
 
 ROWS = {
@@ -45,7 +45,7 @@ def from_grid(grid: Grid, rows: str | None, partial: str, given: Names | None) -
     if rows not in (None, *ROWS):
         raise InputError(f"rows is {quoted(rows)}. Choose 'ordering' or 'ranking'.")
     if grid.header and (form := long_form(grid.header)):
-        return _from_long_form(grid, form, partial, given)
+        return from_long_form(grid, form, partial, given)
     columns = split_columns(grid)
     numeric = is_numeric(columns.body)
     reading, reason = _reading(columns, rows, numeric)
@@ -108,7 +108,7 @@ def _rankings(grid: Grid, given: Names | None) -> Items:
     check_alternatives(len(names))
     position = {name_key(name): i for i, name in enumerate(given or ())}
     numbers = [position[name_key(name)] for name in names] if given else range(len(names))
-    ranks = _ranks(grid)
+    ranks = read_ranks(grid)
     items = np.where(ranks > 0, np.array(numbers[: grid.width], np.int16), np.int16(EMPTY))
     return Items(items, ranks, given or names, _doubts_about_ranks(grid, names))
 
@@ -132,25 +132,8 @@ def _column_names(grid: Grid, given: Names | None) -> Names:
     return header
 
 
-def _rank(label: str) -> float:
-    value = number(label)
-    if value is None or value < 0:
-        raise InputError(
-            f"{quoted(label)} is not a rank. Write 1 for the best and 0 for none, "
-            "or delete the column if it is no alternative."
-        )
-    return value
-
-
-def _ranks(grid: Grid) -> Integers:
-    """Whole numbers in the order of the ranks, and 0 for none."""
-    values = {value for label in grid.used().values() if (value := number(label)) is not None}
-    index = {value: i for i, value in enumerate(sorted(values | {0.0}))}
-    return grid.read(lambda label: index[_rank(label)], np.int32).astype(np.int32, copy=False)
-
-
 def _doubts_about_ranks(grid: Grid, names: Names) -> list[str]:
-    ranks, doubts = grid.read(_rank, np.float32), []
+    ranks, doubts = grid.read(rank, np.float32), []
     if high := [quoted(names[j]) for j in np.flatnonzero(ranks.max(axis=0) > len(names))]:
         doubts.append(
             f"Ranks under {listing(high)} go past {len(names)}, so only their order was used. "
@@ -161,49 +144,9 @@ def _doubts_about_ranks(grid: Grid, names: Names) -> list[str]:
     return doubts
 
 
-def _from_long_form(grid: Grid, form: LongForm, partial: str, given: Names | None) -> Ballots:
-    for column, what in ((form.voter, "voter"), (form.item, "item")):
-        cells = grid.columns([column])
-        if (empty := ~np.isin(cells.codes[:, 0], list(cells.used()))).any():
-            raise grid.error(int(empty.argmax()), f"the {what} is empty. Fill it in.")
-    found = read_names(grid.columns([form.item]), given)
-    _, first, voter = np.unique(grid.codes[:, form.voter], return_index=True, return_inverse=True)
-    first, voter = np.sort(first), np.argsort(np.argsort(first))[voter]  # in order of appearance
-    item, rank = found.items[:, 0], _ranks(grid.columns([form.rank]))[:, 0]
-    is_repeat = np.ones(len(voter), bool)
-    is_repeat[np.unique(voter * len(found.alternatives) + item, return_index=True)[1]] = False
-    if is_repeat.any():
-        row = int(is_repeat.argmax())
-        raise grid.error(row, _twice(found.alternatives[item[row]]))
-
-    by_voter = np.argsort(voter, kind="stable")
-    slot = np.empty_like(voter)
-    slot[by_voter] = np.arange(len(voter)) - np.searchsorted(voter[by_voter], voter[by_voter])
-    shape = (len(first), int(slot.max()) + 1)
-    check_cells(*shape)
-    items, places = np.full(shape, EMPTY, np.int16), np.zeros(shape, np.int32)
-    items[voter, slot], places[voter, slot] = np.where(rank > 0, item, EMPTY), rank
-    counts = None if form.counts is None else _voter_counts(grid, form.counts, voter, first)
-    ballots = collect(items, places, counts, found.alternatives, partial)
-    read_as = "The rows were read in long form: a voter, an item and its rank, with 1 the best."
-    return replace(ballots, notes=(read_as, *found.notes, *ballots.notes))
-
-
-def _voter_counts(grid: Grid, column: int, voter: Integers, first: Integers) -> Integers:
-    counts = read_counts(grid.columns([column]))
-    differs: Flags = counts != counts[first][voter]
-    if differs.any():
-        raise grid.error(int(differs.argmax()), "this voter had another count above. Use one.")
-    return counts[first]
-
-
 def _refuse_repeats(grid: Grid, items: Integers, names: Names) -> None:
     ordered = np.sort(items, axis=1)
     repeats = (ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] != EMPTY)
     if repeats.any():
         row, column = np.unravel_index(repeats.argmax(), repeats.shape)
-        raise grid.error(int(row), _twice(names[ordered[row, column]]))
-
-
-def _twice(name: str) -> str:
-    return f"the alternative {quoted(name)} is on this ballot twice. Keep one of its places."
+        raise grid.error(int(row), twice(names[ordered[row, column]]))

@@ -39,6 +39,9 @@ class Ballots:
     origin: Integers = field(repr=False)  # each input row's distinct ballot, or EMPTY
     rows: str | None = None  # "ordering" or "ranking", if the input was numbers that allow both
     notes: tuple[str, ...] = ()
+    was_cut: bool = field(default=False, repr=False)  # some showed more than is kept
+    # After alternatives are struck from short ballots, the places that the longest all keep.
+    sure_places: int | None = field(default=None, repr=False)
 
     @property
     def m(self) -> int:
@@ -94,7 +97,26 @@ class Ballots:
                     f"Choose from {listing(self.alternatives)}."
                 )
         rest = self.over([name for name in self.alternatives if name not in names])
-        return replace(rest, notes=(*rest.notes, f"Left out {listing(names)}.")) if names else self
+        if not names:
+            return self
+        rest = replace(rest, notes=(*rest.notes, f"Left out {listing(names)}."))
+        return self._shortened(rest, names) if self.partial == "top" else rest
+
+    def _shortened(self, rest: "Ballots", names: Sequence[str]) -> "Ballots":
+        """Which ballots lose a place depends on their voters' tastes, so length now does too."""
+        is_struck = np.isin(self.orders, [self.alternatives.index(name) for name in names])
+        is_struck[self.is_complete] = False
+        if not is_struck.any():
+            return rest
+        note = (
+            f"That shortened {tally(int(self.counts[is_struck.any(axis=1)].sum()))} of voters who "
+            "liked what was left out, which biases a mixture's estimates."
+        )
+        sure = self.sure_places
+        if sure is not None or not self.is_complete.any():
+            longest = int(self.strict_places.max()) if sure is None else sure
+            sure = max(0, longest - len(np.unique(self.orders[is_struck])))
+        return replace(rest, notes=(*rest.notes, note), sure_places=sure)
 
     def over(self, alternatives: Sequence[str]) -> "Ballots":
         """The same ballots, numbered by another list of names, and without those not in it."""
@@ -106,7 +128,14 @@ class Ballots:
         items = numbers.astype(np.int16)[self.orders]
         ballots = collect(items, places, self.counts, alternatives, self.partial)
         origin = np.append(ballots.origin, EMPTY)[self.origin]
-        return replace(ballots, origin=origin, rows=self.rows, notes=self.notes + ballots.notes)
+        return replace(
+            ballots,
+            origin=origin,
+            rows=self.rows,
+            notes=self.notes + ballots.notes,
+            was_cut=self.was_cut,
+            sure_places=self.sure_places,
+        )
 
 
 def collect(
@@ -140,7 +169,8 @@ def collect(
     origin = np.full(len(items), EMPTY)
     origin[kept] = inverse
     totals = np.bincount(inverse, counts[kept]).astype(np.int64)
-    return Ballots(names, partial, orders[first], tied[first], totals, origin, notes=notes)
+    orders, tied, was_cut = orders[first], tied[first], bool(cut.any())
+    return Ballots(names, partial, orders, tied, totals, origin, notes=notes, was_cut=was_cut)
 
 
 def distinct_rows(array: NDArray[Any]) -> tuple[Integers, Integers]:

@@ -17,9 +17,11 @@ from plident.model.numbers import quoted
 MAX_CELLS = 200_000_000
 TIE = "\x1f"  # joins the names of a tie that was given as a nested list
 
-_BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "."})
+_UNMARKED = ("skipped", "undervote", "overvote")  # as in cast-vote records
+_BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", *"-–—.", *_UNMARKED})
 _NUMBER = re.compile(
-    r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e[-+]?[01]?\d)?)(?:st|nd|rd|th|\.)?", re.A | re.I
+    r"([-+]?\d{1,15}(?:[.,]\d+)?(?:e[-+]?\d\d?)?)(?:(?:st|nd|rd|th)(?: choice| place)?|\.)?",
+    re.A | re.I,
 )
 
 
@@ -115,15 +117,17 @@ def is_blank(label: str) -> bool:
 
 
 def number(label: str) -> float | None:
-    """The value of a cell such as 2, 2.0, 2,5 or 2nd."""
+    """The value of a cell such as 2, 2.0, 2,5, 2nd or 2nd choice."""
     match = _NUMBER.fullmatch(label)
     return float(match[1].replace(",", ".")) if match else None
 
 
 def spelled_out(ballot: str) -> list[str]:
-    """The cells of a ballot written as one text, such as "A > B = C"."""
+    """The cells of a ballot written as one text, such as "A > B = C" or "A;B;C"."""
     places = re.split("[>≻]", ballot)
-    return [place.strip().replace("=", TIE) for place in places] if len(places) > 1 else places
+    if len(places) > 1:
+        return [re.sub("[=~∼]", TIE, place.strip()) for place in places]
+    return [ballot] if "{" in ballot else [place for place in ballot.split(";") if place.strip()]
 
 
 def check_cells(rows: int, width: int) -> None:

@@ -15,7 +15,7 @@ from plident.model.ballot_columns import is_header, is_numbered, titles_counts
 from plident.model.ballot_items import Names
 from plident.model.ballot_tables import from_grid, names_of
 from plident.model.ballots import Ballots, listing
-from plident.model.grid import Grid, is_blank, number
+from plident.model.grid import Grid, is_blank, number, spelled_out
 from plident.readers.preflib import read_preflib
 from plident.readers.source import Source, read_source
 from plident.readers.tables import Row, stream_table
@@ -131,9 +131,11 @@ def _join_ties(cells: list[str]) -> list[str]:
 
 def _find_data(rows: list[Row]) -> tuple[int, list[str] | None]:
     """The first row of ballots, and the header above it."""
+    # Different rows such as "2nd,1st,3rd" are ranks, although each could be a header.
+    has_ordinals = len({tuple(row.cells) for row in rows if is_header(row.cells)}) > 1
     for index, row in enumerate(rows[:_MOST_TITLE_ROWS]):
         below = rows[index + 1].cells if index + 1 < len(rows) else None
-        if is_header(row.cells) or titles_counts(row.cells, below):
+        if (is_header(row.cells) and not has_ordinals) or titles_counts(row.cells, below):
             return index + 1, row.cells
     sample = [[c for c in row.cells if not is_blank(c)] for row in rows]
     start = _first_numbers(rows) if _ends_in_numbers(sample) else _first_names(sample)
@@ -168,6 +170,7 @@ def _names_columns_by_number(rows: list[Row]) -> bool:
 
 def _first_names(sample: list[list[str]]) -> int:
     """Skip rows whose cells never come again, if the names below do."""
+    sample = [[name for cell in row for name in spelled_out(cell)] for row in sample]
     times = Counter(cell for row in sample for cell in row)
     for index, row in enumerate(sample[:_MOST_TITLE_ROWS]):
         if any(times[cell] > 1 for cell in row):

@@ -141,6 +141,11 @@ def _records(table: Table, roles: list[str]) -> list[Row]:
         if _has_row_names(names, rows):
             names = ["", *names]
         places, width = _places(table, Row(header.line, names), roles), len(names)
+        if "rating" in roles and _is_matrix(names, rows):
+            raise InputError(
+                f"{table.name}, line {header.line}: this seems to have a column for each item. "
+                "Give one rating a row, under the names user, item, rating."
+            )
     records = []
     for row in rows:
         cells = [row.cells[place] if place < len(row.cells) else "" for place in places]
@@ -195,6 +200,12 @@ def _places(table: Table, header: Row, roles: list[str]) -> list[int]:
             f"Give one rating a row, under the names {', '.join(roles)}."
         )
     return [found.index(role) if role in found else spare.pop(0) for role in roles]
+
+
+def _is_matrix(names: list[str], rows: list[Row]) -> bool:
+    """Whether only the users' column is named as such, and no user has two rows."""
+    only_users = [_role(name) for name in names] == ["user", *[None] * (len(names) - 1)]
+    return only_users and 1 < len(rows) == len({row.cells[0] for row in rows})
 
 
 def _has_row_names(names: list[str], rows: list[Row]) -> bool:

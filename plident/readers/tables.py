@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from plident.errors import InputError
@@ -15,6 +14,7 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 # In order of trust: a comma may be a decimal mark, and a bar may join values inside a cell.
 _SEPARATORS = ("\t", ";", "::", ",", "|")
 _DECLARED = re.compile(r'\A"?sep=(.)"?[^\n]*', re.IGNORECASE)
+_SAMPLE = 1_000_000  # characters
 _LINE = re.compile(r"[^\n]+\n?|\n")
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
@@ -90,8 +90,11 @@ def _text_rows(source: Source) -> tuple[str, Iterable[tuple[int, list[str]]]]:
 
 
 def _guess_separator(text: str) -> str:
-    filled = (line for line in text[:1_000_000].split("\n") if line.strip())
-    sample = [_QUOTED.sub("", line).strip(" ") for line in islice(filled, 200)]
+    # Both ends, since a file of ballots may start with all its short ones.
+    head = [line for line in text[:_SAMPLE].split("\n") if line.strip()]
+    tail = [line for line in text[-_SAMPLE:].split("\n")[1:] if line.strip()]
+    filled = head if len(head) <= 200 else head[:100] + tail[-100:]
+    sample = [_QUOTED.sub("", line).strip(" ") for line in filled]
     lines = [line for line in sample if not line.startswith("#")] or sample
     counts = {mark: sum(mark in line for line in lines) for mark in _SEPARATORS}
     is_one_column = len(lines) > 1 and all(_SHARE.fullmatch(line) for line in lines[1:])
@@ -101,7 +104,10 @@ def _guess_separator(text: str) -> str:
     most = max(counts.values())
     if most == 0 or 2 * most < spaced:  # a stray comma in a title separates nothing
         return " "
-    return next(mark for mark in _SEPARATORS if 2 * counts[mark] > most)
+    likely = [mark for mark in _SEPARATORS if 2 * counts[mark] > most]
+    # One that splits the header like every other line beats one that joins values in a cell.
+    even = [m for m in likely if len(lines) > 2 and len({line.count(m) for line in lines}) == 1]
+    return (even or likely)[0] if likely[0] not in lines[0] else likely[0]
 
 
 def _csv_rows(name: str, lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str]]]:

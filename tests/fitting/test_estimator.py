@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pytest
 
-from plident import InputError, PlackettLuceMixture, jobs
+from plident import InputError, Mixture, PlackettLuceMixture, jobs, read_ballots
 from plident.model.sampling import Point, draw
 from tests.fitting.brute import SEPARATED, chance, drawn, letters
 
@@ -115,5 +115,22 @@ def test_a_scheduler_that_is_gone(monkeypatch):
 
 def test_dask_is_not_installed(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"plident\[dask\]"):
+    with pytest.raises(InputError, match=r"dask\[distributed\]"):
         list(jobs.run(abs, [1], workers=1, scheduler="unused"))
+
+
+def test_new_ballots_are_read_as_the_fitted_ones_were():
+    pairs = [["A", "B"], ["B", "C"], ["C", "A"], ["A", "C"]]
+    ballots = read_ballots(pairs, partial="subset")
+    model = PlackettLuceMixture(random_state=0).fit(ballots)
+    assert model.score(pairs) == pytest.approx(model.score(ballots))
+
+
+def test_a_sample_is_in_the_estimators_own_convention():
+    mixture = Mixture([1], [[1, 100, 10]], "123")
+    models = [
+        PlackettLuceMixture.from_mixture(mixture, rows=rows, random_state=0)
+        for rows in ("ordering", "ranking")
+    ]
+    ordering, ranking = (model.score(model.sample(50)[0]) for model in models)
+    assert ranking == pytest.approx(ordering)

@@ -73,3 +73,20 @@ def test_starts_that_reach_one_distribution_go_to_the_verifier(monkeypatch):
         first_places = result.point.weights @ result.point.worths
         assert hint.weights @ hint.worths == pytest.approx(first_places, abs=1e-6)
     assert not fit(prepare(drawn(SEPARATED, 500), 0), 2, Settings(n_init=4)).hints
+
+
+def test_a_rival_must_also_match_what_was_cut_off_after_a_large_tie():
+    names = letters(12)
+    mixture = Mixture([1, 1], [range(1, 13), range(12, 0, -1)], names)
+    certificate, source = judged(mixture, [[names[0], set(names[1:10]), names[10], names[11]]])
+    assert (certificate.verdict, source) == ("undecided", "ties")
+
+
+def test_ballots_that_a_dropped_alternative_left_whole_are_not_full_rankings():
+    ballots = read_ballots(["A>B>C", "E>D>A"]).without("E")
+    certificate, source = judge(TRAP, ballots, [], 20, 0)
+    assert (certificate.verdict, source) == ("undecided", "gaps")
+    assert "biases" in ballots.notes[-1]
+    assert judge(ONE, ballots, [], 20, 0).certificate.top == 2
+    full = read_ballots(["A>B>C>D>E", "E>D>A"]).without("E")
+    assert judge(TRAP, full, [], 20, 0).certificate.verdict == "identifiable"

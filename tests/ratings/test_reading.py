@@ -80,3 +80,9 @@ def test_features_are_numbers_or_labels(file):
     assert read_features(file("7::F::25\n")) == {"7": {"column 2=f": 1, "column 3": 25}}
     with pytest.raises(InputError, match="line 3: the id is missing or repeated"):
         read_features(file("id,a\n1,2\n1,3\n"))
+
+
+def test_a_column_for_each_item_is_refused(tmp_path):
+    (tmp_path / "wide.csv").write_text("user,A,B\nann,5,3\nbob,4,1\n")
+    with pytest.raises(InputError, match="a column for each item"):
+        read_ratings(tmp_path / "wide.csv")

@@ -16,7 +16,7 @@ from plident.reporting.rival import matched
 def verdict_report(certificate: Certificate, appendix: str = "", observed: str = "rankings") -> str:
     """The whole document for a checked certificate. `appendix` is LaTeX to end it with.
 
-    For a fit to "subsets" or "ties", the appendix says how the verdict reaches those ballots.
+    For a fit to "subsets", "ties" or "gaps", the appendix says what carries over.
     """
     numbers, evidence = certificate.mixture, certificate.evidence
     mixture = Mixture(numbers.weights, numbers.components, numbers.alternatives)
