@@ -29,7 +29,7 @@ def parse_document(text: str) -> dict[str, Any]:
     """A JSON object in which no key repeats: readers would disagree about what that claims."""
     within_limit(len(text), MAX_BYTES, "The certificate's size")
     try:
-        document = json.loads(text, object_pairs_hook=_unique_keys)
+        document = json.loads(text, object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         raise MalformedCertificate(f"This is not valid JSON: {error}. {_REMEDY}") from None
     if not isinstance(document, dict):
@@ -49,7 +49,8 @@ def convert(document: object, kind: type[T]) -> T:
         raise MalformedCertificate(f"This is not a certificate: {cause}. {_REMEDY}") from None
 
 
-def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """A hook for `json.loads` that raises ValueError where a key repeats."""
     members: dict[str, Any] = {}
     for key, value in pairs:
         if key in members:

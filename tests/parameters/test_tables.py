@@ -186,7 +186,7 @@ def test_tiny_worths_do_not_vanish(read):
         (b"\x00\x01\x02", "not a text file"),
         (b"PK\x03\x04 broken", "workbook"),
         ('{"weights": [1], "components": [[1, 2]', "line 1, column"),
-        ('{"weights": [1], "weights": [2], "components": [[1, 2]]}', "repeats the key"),
+        ('{"weights": [1], "weights": [2], "components": [[1, 2]]}', "'weights' is repeated"),
         ('{"weights": [1]}', 'no "components"'),
         ('{"weights": [1], "components": [[1, NaN]]}', "component 1, worth 2"),
         ('{"weights": [1], "components": [[1, 1e999999999]]}', "exponent"),

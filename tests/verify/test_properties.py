@@ -10,7 +10,7 @@ from plident.methods.continuum import continua
 from plident.methods.jacobian import full_rank
 from plident.methods.ladder import SPECIAL, THEOREMS, accepted
 from tests.mixtures import line_mixture, tied_mixture
-from tests.oracle import assert_is_rival
+from tests.oracle import assert_is_rival, distribution
 
 randoms = st.randoms(use_true_random=True)
 # Group sizes, and the fewest components that have more parameters than dimensions.
@@ -53,6 +53,14 @@ def test_no_method_calls_a_theorem_1_line_identifiable(m, spare, others, random)
 def test_no_method_calls_a_tied_family_identifiable(family, others, random):
     mixture = tied_mixture(*family, random, others)
     assert verdicts_of_every_method(mixture) == {"not_identifiable"}
+
+
+@settings(max_examples=8)
+@given(st.lists(st.integers(1, 9), min_size=3, max_size=6), st.integers(1, 9))
+def test_a_mixture_that_equals_one_component_is_never_identifiable(centre, shift):
+    shifted = [[w + shift * (i == j) for j, w in enumerate(centre)] for i in range(len(centre))]
+    assert distribution(centre, shifted) == distribution([1], [centre])
+    assert plident.verify(centre, shifted).verdict == "not_identifiable"
 
 
 @given(round_mixtures(), randoms)

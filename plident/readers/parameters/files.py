@@ -4,6 +4,7 @@ import json
 import re
 from typing import Any, NamedTuple
 
+from plident.certificate.parsing import unique_keys
 from plident.errors import InputError
 from plident.files import PathLike
 from plident.model.mixture import Mixture
@@ -102,26 +103,19 @@ def _is_json(source: Source) -> bool:
 
 def _parse(source: Source) -> Any:
     """Numbers stay text, so that they are exact and a huge exponent is never expanded."""
-
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in members:
-                raise InputError(f"{source.name} repeats the key {quoted(key)}. Keep one.")
-            members[key] = value
-        return members
-
     try:
         return json.loads(
             source.text,
             parse_float=str,
             parse_int=str,
             parse_constant=str,
-            object_pairs_hook=unique,
+            object_pairs_hook=unique_keys,
         )
     except json.JSONDecodeError as error:
         place = f"{source.name}, line {error.lineno}, column {error.colno}"
         raise InputError(f"{place}: {error.msg}. Correct the JSON there.") from None
+    except ValueError as error:
+        raise InputError(f"{source.name}: {error}. Keep one.") from None
     except RecursionError:
         raise InputError(f"{source.name} is nested too deeply. Give lists of numbers.") from None
 
