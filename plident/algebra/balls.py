@@ -1,6 +1,6 @@
 """Conversions between exact numbers and flint's high-precision balls."""
 
-from decimal import Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 
 from flint import arb, fmpq
@@ -21,6 +21,12 @@ def midpoint(value: arb) -> Fraction:
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
+def significant(value: Fraction, digits: int) -> Decimal:
+    """The value with this many significant digits."""
+    context = Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
+
+
 def rounded(value: Fraction, digits: int) -> str:
-    """The value as a decimal with this many significant digits."""
-    return str(Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator)))
+    """The same as text, as a certificate stores it."""
+    return str(significant(value, digits))

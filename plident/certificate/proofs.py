@@ -117,3 +117,8 @@ class OpenSet(Record, frozen=True, tag="open_set", tag_field="proof"):
 
 
 GenericProof = Theorem | KruskalBound | Tangency | Excess | OpenSet
+
+
+def generic_truth(proof: GenericProof | None) -> bool | None:
+    """What a proof of this kind, if valid, says of generic identifiability."""
+    return None if proof is None else not isinstance(proof, Excess | OpenSet)

@@ -47,6 +47,18 @@ report_option = click.option(
 )
 
 
+def check_output_kinds(*, plot: str | None = None, report: str | None = None) -> None:
+    """Refuse a wrong ending before the long work. Only what is asked for is imported."""
+    if plot is not None:
+        from plident.reporting.fit_plot import check_plot_path
+
+        check_plot_path(plot)
+    if report is not None:
+        from plident.reporting.latex import check_report_path
+
+        check_report_path(report)
+
+
 def warn(message: str) -> None:
     """Print a warning on standard error."""
     click.echo(f"Warning: {printable(message)}", err=True)

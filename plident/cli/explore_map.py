@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from plident.cli.common import emit_json, json_option, report_option, warn
+from plident.cli.common import check_output_kinds, emit_json, json_option, report_option, warn
 from plident.cli.explore_runs import Run, journal_option, scheduler_option, workers_option
 from plident.errors import InputError
 from plident.exploration import atlas
@@ -59,14 +59,7 @@ def command(
 
 def _check_outputs(journal: Path, folder: str | None, report: str | None, plot: str | None) -> None:
     """Refuse what could not be written, before the long work."""
-    if plot:
-        from plident.reporting.fit_plot import check_plot_path
-
-        check_plot_path(plot)
-    if report:
-        from plident.reporting.latex import check_report_path
-
-        check_report_path(report)
+    check_output_kinds(plot=plot or None, report=report or None)
     ensure_writable([journal, report, plot])
     if folder:
         try:

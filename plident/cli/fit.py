@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plident.cli.common import (
+    check_output_kinds,
     emit_json,
     json_option,
     progress,
@@ -125,14 +126,7 @@ def _settings(plain: bool, no_ridge: bool, **options: Any) -> "Settings":
 
 def _check_outputs(outputs: dict[str, str | None], file: str) -> None:
     ensure_writable(outputs.values(), [file])
-    if outputs["plot"] is not None:
-        from plident.reporting.fit_plot import check_plot_path
-
-        check_plot_path(outputs["plot"])
-    if outputs["report"] is not None:
-        from plident.reporting.latex import check_report_path
-
-        check_report_path(outputs["report"])
+    check_output_kinds(plot=outputs["plot"], report=outputs["report"])
 
 
 def _read(

@@ -58,10 +58,7 @@ def command(
     """
     inputs = (file, weights)
     ensure_writable((certificate_path, report), inputs)
-    if report is not None:
-        from plident.reporting.latex import check_report_path
-
-        check_report_path(report)
+    common.check_output_kinds(report=report)
     mixture, fitted_top, observed = read_parameters(file, weights, log=log)
     if top is None and observed != "rankings":
         raise InputError(

@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from plident.exploration.pools import POOLS
 from plident.exploration.screen import Screen
-from plident.exploration.span import EqualMixtures, Point, basis, equal_mixtures, tie_groups
+from plident.exploration.span import EqualMixtures, Point, basis, equal_mixtures
+from plident.model.words import tie_groups
 
 STRATEGIES = (*POOLS, "descent")
 MAX_M = 24

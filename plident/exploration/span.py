@@ -16,6 +16,7 @@ from msgspec import Struct
 from plident.algebra.modular import PRIMES, independent_rows, inverse
 from plident.errors import InputError
 from plident.model.probability import Outcome, outcome_count, outcomes, places_seen, probability
+from plident.model.words import tie_groups
 
 Point = tuple[int, ...]  # a component, scaled to coprime integers
 
@@ -78,14 +79,6 @@ def residues(points: Sequence[Point], rows: Sequence[Outcome], prime: int) -> li
 
     totals = [(point, sum(point)) for point in points]
     return [[entry(point, total, row) for point, total in totals] for row in rows]
-
-
-def tie_groups(points: Sequence[Point]) -> list[list[int]]:
-    """The alternatives, grouped with those that have the same worth in every component."""
-    groups: dict[tuple[int, ...], list[int]] = {}
-    for alternative, worths in enumerate(zip(*points, strict=True)):
-        groups.setdefault(worths, []).append(alternative)
-    return list(groups.values())
 
 
 def equal_mixtures(points: Sequence[Point], rows: Sequence[Outcome]) -> EqualMixtures:

@@ -9,7 +9,8 @@ from plident.errors import InputError
 from plident.fitting import emm
 from plident.fitting.choices import Choices
 from plident.fitting.prefixes import Prefixes
-from plident.model.ballots import Ballots, Flags, collect, listing, tally
+from plident.model.ballots import Ballots, Flags, collect, listing
+from plident.model.numbers import counted
 from plident.model.sampling import Point
 
 _MOST_COMPARED = 200_000  # entries of the ballots on which both readings are fitted
@@ -108,7 +109,8 @@ def _other_reading(ballots: Ballots) -> str | None:
         return None
     rows = "ranking" if ballots.rows == "ordering" else "ordering"
     return (
-        f"The rows fit far better as {rows}s: with one component, {tally(int(counts.sum()))} have "
+        f"The rows fit far better as {rows}s: with one component, "
+        f"{counted(int(counts.sum()), 'ballot')} have "
         f"a log-likelihood of {other:.2f}, against {this:.2f} as {ballots.rows}s. "
         f"Check the source, and try --rows {rows}."
     )

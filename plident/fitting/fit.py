@@ -13,8 +13,9 @@ from plident.fitting.moments import Moments
 from plident.fitting.observed import Judgement, judge
 from plident.fitting.precision import Precision, boundary
 from plident.fitting.search import Search, Settings, Tick, by_emm, by_gmm, check_whole
-from plident.model.ballots import Floats, listing, tally
+from plident.model.ballots import Floats, listing
 from plident.model.mixture import Mixture
+from plident.model.numbers import counted
 from plident.model.sampling import Point
 
 MAX_COMPONENTS = 100
@@ -98,7 +99,8 @@ class Fit:
         starts, moments = len(self.search.runs), self.search.moments
         doubts = [
             not self.converged
-            and f"The best start did not converge in {tally(self.settings.max_iter, 'iteration')}.",
+            and "The best start did not converge in "
+            f"{counted(self.settings.max_iter, 'iteration')}.",
             self.settings.accelerate
             and self.reached == 1 < starts
             and f"Only 1 of {starts} starts reached the best fit. More may find a better one.",

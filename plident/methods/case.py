@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from fractions import Fraction
 from math import inf
 from random import Random
 from typing import NamedTuple, TypeVar
@@ -74,3 +75,9 @@ def parameters(mixture: Mixture) -> Parameters:
     """The mixture's numbers as a certificate stores them."""
     components = tuple(tuple(map(str, row)) for row in mixture.components)
     return Parameters(tuple(map(str, mixture.weights)), components)
+
+
+def masses(mixture: Mixture) -> list[list[Fraction]]:
+    """Weight × worth for each component and alternative: the unknowns of a search."""
+    pairs = zip(mixture.weights, mixture.components, strict=True)
+    return [[weight * worth for worth in row] for weight, row in pairs]

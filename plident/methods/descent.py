@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from plident.methods.case import Case
+from plident.methods.case import Case, masses
 from plident.model.words import Word
 
 Array = NDArray[np.float64]
@@ -25,8 +25,7 @@ class Descent:
         chosen = np.eye(mixture.m)[np.array(outcomes)]  # outcome × place × alternative
         self.listed = chosen.sum(axis=1)
         self.left = 1 - np.cumsum(chosen, axis=1)[:, :-1]  # from the second place on
-        pairs = zip(mixture.weights, mixture.components, strict=True)
-        given = np.array([[float(weight * worth) for worth in row] for weight, row in pairs])
+        given = np.array(masses(mixture), dtype=float)
         with np.errstate(all="ignore"):
             self.target = self._shares(np.log(given))[0].sum(axis=1)
 

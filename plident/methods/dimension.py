@@ -12,7 +12,7 @@ from plident.algebra.balls import midpoint, rounded
 from plident.certificate.evidence import Dimension
 from plident.certificate.proofs import Continuum, Ties
 from plident.errors import InputError
-from plident.methods.case import Case, Finding
+from plident.methods.case import Case, Finding, masses
 from plident.methods.continuum import continua
 from plident.methods.rivals import Proved, exact_rival, is_affordable, sharpened, tied_system
 from plident.model.mixture import Mixture
@@ -36,9 +36,7 @@ def dimension(case: Case) -> Iterator[Finding]:
 def _first_places_only(case: Case, ties: Ties) -> Iterator[Proved]:
     """First places show only Σ weight × worths, so half of one bloc can join another."""
     mixture, (taker, giver) = case.mixture, ties.components
-    rows = [
-        [w * t for t in row] for w, row in zip(mixture.weights, mixture.components, strict=True)
-    ]
+    rows = masses(mixture)
     rows[giver] = [entry / 2 for entry in rows[giver]]
     rows[taker] = [a + b for a, b in zip(rows[taker], rows[giver], strict=True)]
     with suppress(InputError):  # past the limit of digits

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from plident.certificate import limits
 from plident.certificate.evidence import Unproved
 from plident.certificate.format import Certificate, NamedParameters, Verdict
-from plident.certificate.proofs import Excess, FullRank, OpenSet
+from plident.certificate.proofs import FullRank, generic_truth
 from plident.checker.core import check_certificate
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.methods.case import Budget, Case, Finding, OutOfTime, parameters
@@ -98,7 +98,7 @@ def certify(case: Case, finding: Finding) -> Certificate:
         mixture=NamedParameters(case.mixture.alternatives, numbers.weights, numbers.components),
         top=case.top,
         local=is_unique or (None if local is None else isinstance(local, FullRank)),
-        generic=None if generic is None else not isinstance(generic, Excess | OpenSet),
+        generic=generic_truth(generic),
         rival=finding.rival,
         evidence=replace(evidence, local=local, generic=generic),
         notes=(),

@@ -12,7 +12,7 @@ from plident.algebra.balls import ball, midpoint, rounded
 from plident.certificate import limits
 from plident.certificate.proofs import Enclosure, Parameters, RivalProof, Ties
 from plident.errors import InputError
-from plident.methods.case import Case, parameters
+from plident.methods.case import Case, masses, parameters
 from plident.methods.continuum import continua
 from plident.methods.jacobian import full_rank, sample_outcomes
 from plident.model.mixture import Mixture, normalised
@@ -95,10 +95,8 @@ def _rows(mixture: Mixture, ties: Ties, x: list[Fraction]) -> list[list[Fraction
     group_of = {i: g for g, group in enumerate(ties.groups) for i in group}
     points = dict(zip(ties.components, split(x, len(ties.groups)), strict=False))
     return [
-        [points[r][group_of[i]] for i in range(mixture.m)]
-        if r in points
-        else [mixture.weights[r] * worth for worth in mixture.components[r]]
-        for r in range(mixture.k)
+        [points[r][group_of[i]] for i in range(mixture.m)] if r in points else given
+        for r, given in enumerate(masses(mixture))
         if r in points or r not in ties.components
     ]
 

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from plident.algebra import newton
 from plident.algebra.balls import ball, midpoint, rounded
 from plident.certificate.evidence import Search
-from plident.certificate.proofs import Excess, FullRank, OpenSet, Parameters
-from plident.methods.case import Case, Finding
+from plident.certificate.proofs import FullRank, Parameters, generic_truth
+from plident.methods.case import Case, Finding, masses
 from plident.methods.rivals import proved_rivals, tied_system, untied
 from plident.model.mixture import Mixture, normalised
 from plident.model.words import split
@@ -34,12 +34,13 @@ def search(case: Case) -> Iterator[Finding]:
     for hint in case.hints:
         if hint.m == case.mixture.m and hint.k <= case.mixture.k:
             # A hint from a fit may be too rough for Newton's method alone.
-            yield from _examine(case, descent.run(_masses(hint)) or _masses(hint))
+            yield from _examine(case, descent.run(_in_floats(hint)) or _in_floats(hint))
+    given = _in_floats(case.mixture)
     hits: list[Rows] = []
     for size in case.budget.limit(_start_sizes(case)):
         hit = descent.run(descent.random_start(size))
         case.unproved = replace(case.unproved, starts=case.unproved.starts + 1)
-        if hit and _distance(hit, _masses(case.mixture)) < _SAME_HIT:
+        if hit and _distance(hit, given) < _SAME_HIT:
             case.unproved = replace(case.unproved, returned=case.unproved.returned + 1)
         elif hit and all(_distance(hit, other) >= _SAME_HIT for other in hits):
             hits.append(hit)
@@ -55,7 +56,7 @@ def _start_sizes(case: Case) -> list[int]:
     ties. Every fifth is smaller, since a descent crawls towards a rival with fewer components.
     """
     mixture = case.mixture
-    generic = case.generic is not None and not isinstance(case.generic, Excess | OpenSet)
+    generic = generic_truth(case.generic)
     has_ties = any(len(set(row)) < mixture.m for row in mixture.worths)
     effort = 4 if generic and isinstance(case.local, FullRank) and not has_ties else 40
     count = min(100, max(2, effort * 50 // (mixture.k * mixture.m)))
@@ -63,9 +64,8 @@ def _start_sizes(case: Case) -> list[int]:
     return [next(smaller) if start % 5 == 4 else mixture.k for start in range(count)]
 
 
-def _masses(mixture: Mixture) -> Rows:
-    pairs = zip(mixture.weights, mixture.components, strict=True)
-    return [[float(weight * worth) for worth in row] for weight, row in pairs]
+def _in_floats(mixture: Mixture) -> Rows:
+    return [list(map(float, row)) for row in masses(mixture)]
 
 
 def _distance(rows: Rows, given: Rows) -> float:
@@ -82,7 +82,7 @@ def _examine(case: Case, hit: Rows) -> Iterator[Finding]:
         return
     x, residual = refined
     rows = split(x, case.mixture.m)
-    if _distance([list(map(float, row)) for row in rows], _masses(case.mixture)) < _APART:
+    if _distance([list(map(float, row)) for row in rows], _in_floats(case.mixture)) < _APART:
         return
     if case.unproved.numerical_rival is None:
         weights = tuple(rounded(sum(row, Fraction(0)), 20) for row in rows)

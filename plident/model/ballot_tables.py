@@ -25,10 +25,9 @@ from plident.model.ballots import (
     check_alternatives,
     collect,
     listing,
-    tally,
 )
 from plident.model.grid import Grid, number
-from plident.model.numbers import quoted
+from plident.model.numbers import counted, quoted
 
 ROWS = {
     "ordering": "orderings (each column is a place, and holds an alternative)",
@@ -99,7 +98,7 @@ def _orderings(columns: Columns, given: Names | None, numeric: bool) -> Items:
             zeros = [code for code, label in grid.used().items() if number(label) == 0]
             grid.refuse(is_gap & np.isin(grid.codes[:, :-1], zeros), lambda _: _ZERO_IN_ORDERING)
         if gaps := int(is_gap.any(axis=1).sum()):
-            found.notes.append(f"Closed up the skipped places of {tally(gaps, 'row')}.")
+            found.notes.append(f"Closed up the skipped places of {counted(gaps, 'row')}.")
     return found
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from plident.errors import InputError
-from plident.model.numbers import quoted
+from plident.model.numbers import counted, quoted
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.signedinteger[Any]]
@@ -108,8 +108,9 @@ class Ballots:
         is_struck[self.is_complete] = False
         if not is_struck.any():
             return rest
+        shortened = int(self.counts[is_struck.any(axis=1)].sum())
         note = (
-            f"That shortened {tally(int(self.counts[is_struck.any(axis=1)].sum()))} of voters who "
+            f"That shortened {counted(shortened, 'ballot')} of voters who "
             "liked what was left out, which biases a mixture's estimates."
         )
         sure = self.sure_places
@@ -190,11 +191,6 @@ def listing(names: Sequence[str], most: int = 8) -> str:
     return shown[0] if len(shown) == 1 else f"{', '.join(shown[:-1])} and {shown[-1]}"
 
 
-def tally(count: int, noun: str = "ballot") -> str:
-    """Such as "1 ballot" or "1,200 ballots"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def check_alternatives(m: int) -> None:
     """Refuse a number of alternatives that cannot be fitted."""
     if m < 2:
@@ -258,7 +254,9 @@ def _leave_out_last_place(orders: Integers, tied: Flags, m: int) -> None:
 def _notes(cut: int, silent: int) -> tuple[str, ...]:
     notes = []
     if cut:
-        notes.append(f"Cut off {tally(cut)} at a tie of over {LARGEST_TIE} alternatives.")
+        notes.append(
+            f"Cut off {counted(cut, 'ballot')} at a tie of over {LARGEST_TIE} alternatives."
+        )
     if silent:
-        notes.append(f"Dropped {tally(silent)} with no alternative above another.")
+        notes.append(f"Dropped {counted(silent, 'ballot')} with no alternative above another.")
     return tuple(notes)

@@ -51,6 +51,11 @@ def quoted(value: object) -> str:
     return text if len(text) <= 40 else f"{text[:36]}..."
 
 
+def counted(count: int, noun: str) -> str:
+    """Such as "1 component" or "1,200 ballots"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def _plain(text: str) -> str:
     return text.strip().replace("\N{MINUS SIGN}", "-")
 

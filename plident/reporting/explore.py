@@ -10,7 +10,8 @@ from plident.exploration.hunt import Effort, Family, Trial
 from plident.exploration.independence import Combination, Product, Span
 from plident.exploration.span import EqualMixtures, Side
 from plident.model.mixture import Mixture
-from plident.reporting.text import counted, say, show_table
+from plident.model.numbers import counted
+from plident.reporting.text import say, show_table
 
 _SHOWN = 12  # functions, factors or outcomes; the JSON has them all
 _EXACT_LENGTH = 24

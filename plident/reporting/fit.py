@@ -7,13 +7,14 @@ from plident.certificate.format import Verdict
 from plident.fitting.fit import Fit
 from plident.fitting.observed import Judgement
 from plident.fitting.precision import Precision
+from plident.model.numbers import counted
 from plident.reporting.precision import (
     TableText,
     estimate_tables,
     precision_sentences,
     show_estimates,
 )
-from plident.reporting.text import counted, say, show_table
+from plident.reporting.text import say, show_table
 from plident.reporting.verdict import show_verdict
 
 FORMAT = 1

@@ -5,8 +5,9 @@ from math import isnan
 
 from plident.fitting.precision import MARGIN, Precision
 from plident.model.mixture import Mixture
+from plident.model.numbers import counted
 from plident.model.sampling import Point
-from plident.reporting.text import counted, say, show_table
+from plident.reporting.text import say, show_table
 
 _COLUMNS = 3  # components in one table, so that it fits 80 characters
 

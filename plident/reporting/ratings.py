@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from plident.reporting.text import counted, csv_text, printable, say, show_table
+from plident.model.numbers import counted
+from plident.reporting.text import csv_text, printable, say, show_table
 
 Document = Mapping[str, Any]
 

@@ -6,9 +6,10 @@ from math import floor, log10
 
 from plident.certificate.format import Certificate
 from plident.certificate.proofs import Continuum, Excess
+from plident.model.numbers import counted
 from plident.model.words import tie_groups
 from plident.reporting.mixtures import Profile, decimal, listed, profiles, show_columns
-from plident.reporting.text import counted, say
+from plident.reporting.text import say
 
 MAX_PAIRS = 3
 

@@ -50,10 +50,5 @@ def show_table(header: Sequence[str], rows: Iterable[Sequence[str]], *, labels: 
     output.print(table)
 
 
-def counted(count: int, noun: str) -> str:
-    """Such as "1 component" or "3 components"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def _is_control(char: str) -> bool:
     return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _BIDI_CONTROLS

@@ -4,9 +4,10 @@ from plident.certificate.evidence import Kruskal, Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.proofs import Continuum, Excess, FullRank, Theorem
 from plident.model.mixture import SMALLER
+from plident.model.numbers import counted
 from plident.reporting.mixtures import listed, profiles, show_mixture
 from plident.reporting.rival import show_comparison, show_rival
-from plident.reporting.text import counted, say
+from plident.reporting.text import say
 
 _BY = {
     "flattening": "exact elimination",

@@ -7,7 +7,7 @@ from math import factorial
 
 import sympy
 
-from plident.certificate.proofs import Excess, OpenSet
+from plident.certificate.proofs import generic_truth
 from plident.errors import InputError
 from plident.methods.case import Budget
 from plident.methods.generic import prove_generic
@@ -179,8 +179,7 @@ def _shorter_ballots(k: int, m: int) -> Step:
 def _generic() -> Step:
     @cache
     def is_proved(m: int, k: int) -> bool:
-        proof = prove_generic(m, k, None, Budget())
-        return proof is not None and not isinstance(proof, Excess | OpenSet)
+        return generic_truth(prove_generic(m, k, None, Budget())) is True
 
     def are_proved(counts: Value) -> bool:
         return all(map(is_proved, GENERIC_SIZES, map(int, counts)))

@@ -1,8 +1,9 @@
 """From cells to an exact mixture: printed zeros, bounds and log-worths."""
 
-from decimal import Context, Decimal
+from decimal import Context
 from fractions import Fraction
 
+from plident.algebra.balls import significant
 from plident.certificate.limits import size_problem
 from plident.errors import InputError
 from plident.model.mixture import Mixture
@@ -62,7 +63,7 @@ def _positive(sheet: Sheet, numbers: list[list[Printed]]) -> tuple[list[list[Fra
     listed = ", ".join(f"worth {i + 1} of component {r + 1}" for r, i in vanished[:6])
     more = f" and {len(vanished) - 6} more" if len(vanished) > 6 else ""
     return rows, [
-        f"A worth printed as zero or as a bound was read as {_decimal(small, 2)}, a quarter of "
+        f"A worth printed as zero or as a bound was read as {significant(small, 2)}, a quarter of "
         f"the table's last decimal place: {listed}{more}."
     ]
 
@@ -99,13 +100,9 @@ def _from_logs(
                     f"{cell.place}: {quoted(cell.value)} is not a log-worth within "
                     f"{MAX_LOG_RANGE:,} of its component's largest. Give one that is."
                 )
-        gaps = (_decimal(number.value - largest, 2 * LOG_DIGITS) for number in row)
+        gaps = (significant(number.value - largest, 2 * LOG_DIGITS) for number in row)
         rows.append([Fraction(context.exp(gap)) for gap in gaps])
     return rows, [
         "Log-worths were shifted so that each component's largest is 0, then exponentiated and "
         f"rounded to {LOG_DIGITS} significant digits. The verdict is about those numbers."
     ]
-
-
-def _decimal(value: Fraction, digits: int) -> Decimal:
-    return Context(prec=digits).divide(Decimal(value.numerator), Decimal(value.denominator))

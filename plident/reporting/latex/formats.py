@@ -1,12 +1,12 @@
 """Numbers, matrices and tables that stay on the page."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from typing import TypeVar
 
 from flint import fmpz
 
+from plident.algebra.balls import significant
 from plident.reporting.latex.escaping import TeX, escape
 
 MAX_NAME = 150
@@ -30,7 +30,7 @@ def as_fraction(value: Number | float) -> Fraction:
 
 def decimal(value: Number | float, digits: int = 6) -> TeX:
     """The value to some significant digits, for math mode."""
-    rounded = _rounded(as_fraction(value), digits)
+    rounded = significant(as_fraction(value), digits)
     if rounded == 0 or -5 <= rounded.adjusted() < digits:
         return TeX(f"{rounded:f}")
     mantissa, exponent = f"{rounded:e}".split("e")
@@ -46,7 +46,7 @@ def is_short(value: Number, width: int) -> bool:
 def number(value: Number) -> TeX:
     """The exact value if it has few digits, and else a rounded one behind ≈, for math mode."""
     exact = as_fraction(value)
-    if exact.denominator > 1 and _rounded(exact, 6) == exact:
+    if exact.denominator > 1 and significant(exact, 6) == exact:
         return decimal(exact)
     if is_short(exact, 16):
         return TeX(exact)
@@ -181,11 +181,6 @@ def _width(column: Sequence[str]) -> int:
 def _label(index: int, alternatives: Sequence[str]) -> TeX:
     symbol = rf"$\theta_{{{index + 1}}}$"
     return TeX(f"{symbol} {name(alternatives[index])}" if alternatives else symbol)
-
-
-def _rounded(value: Fraction, significant: int) -> Decimal:
-    context = Context(prec=significant, Emax=MAX_EMAX, Emin=MIN_EMIN)
-    return context.divide(Decimal(value.numerator), Decimal(value.denominator))
 
 
 def _integer(text: str, limit: int) -> str:
