@@ -3,18 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from plident.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from plident.api import check, plan, verify
-    from plident.certificate.format import Certificate, Verdict
+    from plident.certificate.format import Verdict
     from plident.errors import FalseCertificate, InputError, MalformedCertificate, PlidentError
-    from plident.fitting.estimator import PlackettLuceMixture
+    from plident.estimator import PlackettLuceMixture
     from plident.model.ballots import Ballots
     from plident.model.mixture import Mixture
     from plident.publishing import plot, report
     from plident.readers.ballots import read_ballots
     from plident.readers.parameters import read_mixture
+    from plident.results import Certificate
 
-__version__ = "0.1.0"
 __all__ = [
     "Ballots",
     "Certificate",
@@ -37,12 +39,12 @@ __all__ = [
 # Names load on first use, so that verifying never pays for importing scipy.
 _HOMES = {
     "Ballots": "model.ballots",
-    "Certificate": "certificate.format",
+    "Certificate": "results",
     "FalseCertificate": "errors",
     "InputError": "errors",
     "MalformedCertificate": "errors",
     "Mixture": "model.mixture",
-    "PlackettLuceMixture": "fitting.estimator",
+    "PlackettLuceMixture": "estimator",
     "PlidentError": "errors",
     "Verdict": "certificate.format",
     "check": "api",

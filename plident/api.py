@@ -3,24 +3,23 @@
 import os
 from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
-from plident.certificate.format import Certificate
+from plident.certificate import format as stored
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
 from plident.certificate.parsing import convert, parse_document
 from plident.checker.core import check_certificate
 from plident.errors import InputError
 from plident.files import PathLike
+from plident.fitting import planning
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.numbers import quoted
 from plident.readers.designs import asked_design
 from plident.readers.source import read_source
-
-if TYPE_CHECKING:
-    from plident.fitting.planning import Plan
+from plident.results import Certificate, Plan
 
 
 def verify(
@@ -80,10 +79,10 @@ def verify(
         from plident.fitting.near.rival import with_near_rival
 
         certificate = with_near_rival(certificate, mixture, asked, int(sample_size), int(seed))
-    return replace(certificate, precision=precision).about_table(mixture.rounding)
+    return Certificate.of(replace(certificate, precision=precision), mixture.rounding)
 
 
-def plan(guess: Any = None, *, m: int | None = None, k: int | None = None) -> "Plan":
+def plan(guess: Any = None, *, m: int | None = None, k: int | None = None) -> Plan:
     """Say which of the usual designs would identify k components on m alternatives.
 
     Give m and k, or a guess at the mixture as `verify` takes it in one argument. A guess adds the
@@ -93,12 +92,11 @@ def plan(guess: Any = None, *, m: int | None = None, k: int | None = None) -> "P
     >>> first.top, first.repeats, first.identifiable.value
     (1, 1, 'almost_never')
     """
-    from plident.fitting import planning
     from plident.readers.parameters import as_mixture
 
     if guess is not None and not isinstance(guess, Mixture):
         guess = as_mixture(guess, None, None, False)
-    return planning.plan(*planned_size(guess, m, k), guess)
+    return Plan(**asdict(planning.plan(*planned_size(guess, m, k), guess)))
 
 
 def planned_size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int]:
@@ -114,7 +112,7 @@ def planned_size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[i
     return guess.m, guess.k
 
 
-def check(certificate: Certificate | Mapping[str, Any] | PathLike) -> bool:
+def check(certificate: stored.Certificate | Mapping[str, Any] | PathLike) -> bool:
     """Re-prove a certificate, a cell of the map, or the record of a theorem.
 
     It may be a result of `verify`, JSON as text or a dict, or a file. Returns True. One that does
@@ -125,7 +123,7 @@ def check(certificate: Certificate | Mapping[str, Any] | PathLike) -> bool:
     True
     """
     document: object = certificate
-    if isinstance(certificate, Certificate):
+    if isinstance(certificate, stored.Certificate):
         document = certificate.to_builtins()  # building one by hand validates nothing
     elif isinstance(certificate, str) and certificate.lstrip().startswith("{"):
         document = parse_document(certificate)
@@ -135,7 +133,7 @@ def check(certificate: Certificate | Mapping[str, Any] | PathLike) -> bool:
     return True
 
 
-def checked(document: object) -> Certificate | str:
+def checked(document: object) -> stored.Certificate | str:
     """Check any stored proof. Returns a mixture's certificate, or else the claim in words."""
     match document.get("kind") if isinstance(document, Mapping) else None:
         case "cell":
@@ -146,7 +144,7 @@ def checked(document: object) -> Certificate | str:
             from plident.theorems.records import recheck
 
             return recheck(document)
-    certificate = convert(document, Certificate)
+    certificate = convert(document, stored.Certificate)
     check_certificate(certificate)
     return certificate
 

@@ -10,8 +10,8 @@ from plident.certificate.format import Certificate
 from plident.certificate.limits import TIME_LIMIT
 from plident.checker.core import check_certificate
 from plident.errors import InputError
+from plident.estimator import PlackettLuceMixture, results_of
 from plident.files import PathLike, ensure_writable
-from plident.fitting.estimator import PlackettLuceMixture, results_of
 from plident.fitting.fit import Fit, lowest_bic
 from plident.model.mixture import Mixture
 from plident.notes import Weighted
@@ -39,7 +39,7 @@ def report(subject: PlackettLuceMixture | Certificate, path: PathLike) -> None:
     ensure_writable([path])
     if isinstance(subject, Certificate):
         check_certificate(subject)  # the report says that it was checked
-        source = verdict_report(subject, rounding=vars(subject).get("rounding"))
+        source = verdict_report(subject, rounding=getattr(subject, "rounding", None))
     elif not isinstance(subject, PlackettLuceMixture):
         raise InputError("A report is of a fitted PlackettLuceMixture, or of what verify returns.")
     else:

@@ -12,8 +12,8 @@ from pathlib import Path
 import msgspec
 
 import plident
+from plident.estimator import results_of
 from plident.files import write_atomically
-from plident.fitting.estimator import results_of
 from plident.reporting.fit import Summary
 from plident.reporting.latex import verdict_report
 from plident.reporting.latex.fit import fit_report, shell_lines

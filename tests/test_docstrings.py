@@ -7,7 +7,7 @@ import pytest
 
 import plident
 from plident import ratings, theorems
-from plident.fitting.planning import Plan
+from plident.results import Plan
 
 PUBLIC = [getattr(home, name) for home in (plident, theorems, ratings) for name in home.__all__]
 

@@ -1,5 +1,6 @@
 """Results as HTML tables and as DataFrames."""
 
+import pickle
 import sys
 from xml.etree import ElementTree
 
@@ -41,6 +42,16 @@ def test_a_certificate_shows_its_answers_and_its_rival():
     assert shown[""] == list(frame) == ["bloc 1", "rival 1", "bloc 2", "rival 2"]
     firsts = (frame.iloc[1:] * frame.loc["weight"]).to_numpy()
     assert firsts[:, 0::2].sum(axis=1) == pytest.approx(firsts[:, 1::2].sum(axis=1))
+
+
+def test_a_pickled_certificate_shows_the_same(tmp_path):
+    table = tmp_path / "table.csv"
+    table.write_text("weight,A,B,C\n0.61,0.00,0.33,0.67\n0.39,0.52,0.31,0.17\n", encoding="utf-8")
+    certificate = plident.verify(plident.read_mixture(table))
+    again = pickle.loads(pickle.dumps(certificate))
+    assert isinstance(again, plident.Certificate)
+    assert "Before rounding" in rows(again)
+    assert again._repr_html_() == certificate._repr_html_()
 
 
 def test_a_certificate_shows_its_near_rival():

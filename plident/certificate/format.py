@@ -2,7 +2,6 @@
 
 import json
 from enum import StrEnum
-from importlib import import_module
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -38,13 +37,8 @@ class NamedParameters(Record, frozen=True):
     components: tuple[Numbers, ...]
 
 
-class Certificate(Record, frozen=True, omit_defaults=True, dict=True):
-    """A verdict with its proof. `local` and `generic` are None where nothing is proved.
-
-    >>> certificate = plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]])
-    >>> certificate.verdict.value, certificate.local, certificate.generic, certificate.rival
-    ('identifiable', True, True, None)
-    """
+class Certificate(Record, frozen=True, omit_defaults=True):
+    """A verdict with its proof. `local` and `generic` are None where nothing is proved."""
 
     format: Literal[1, 2]
     verdict: Verdict
@@ -71,36 +65,11 @@ class Certificate(Record, frozen=True, omit_defaults=True, dict=True):
         return dict(msgspec.to_builtins(plain))
 
     def to_json(self) -> str:
-        """The certificate as a JSON document, which `plident check` reads.
-
-        >>> plident.check(certificate.to_json())
-        True
-        """
+        """The certificate as a JSON document, which `plident check` reads."""
         members = (
             f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in self.to_builtins().items()
         )
         return "{\n" + ",\n".join(members) + "\n}\n"
-
-    def about_table(self, rounding: object) -> "Certificate":
-        """Remember, for a notebook or a report, how the mixture's table was rounded."""
-        vars(self)["rounding"] = rounding
-        return self
-
-    def to_frame(self) -> Any:
-        """A pandas DataFrame of floats, with each bloc beside its match in any rival.
-
-        >>> plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]], top=1).to_frame().loc["weight"]
-        bloc 1     0.6
-        rival 1    0.8
-        bloc 2     0.4
-        rival 2    0.2
-        Name: weight, dtype: float64
-        """
-        # By name, so that the checker's imports never lead to code that is not its own.
-        return import_module("plident.reporting.notebook").certificate_frame(self)
-
-    def _repr_html_(self) -> str:
-        return str(import_module("plident.reporting.notebook").certificate_html(self))
 
     def __repr__(self) -> str:
         m, k = len(self.mixture.alternatives), len(self.mixture.weights)

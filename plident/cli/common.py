@@ -12,7 +12,8 @@ from threading import Event, Thread
 import click
 
 from plident.certificate.limits import TIME_LIMIT
-from plident.reporting.text import console, printable
+from plident.display import printable
+from plident.reporting.text import console
 
 BAD_INPUT = 2
 DISPROVED = 3

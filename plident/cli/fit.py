@@ -18,8 +18,8 @@ from plident.cli.common import (
     warn,
 )
 from plident.cli.reading import ballot_options, ballots_from
+from plident.display import printable
 from plident.files import ensure_writable, write_atomically
-from plident.reporting.text import printable
 
 if TYPE_CHECKING:
     from plident.fitting.settings import Settings

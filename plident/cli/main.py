@@ -6,11 +6,11 @@ from typing import Any
 
 import click
 
-from plident import __version__
 from plident.cli.common import BAD_INPUT, DISPROVED, INTERRUPTED
 from plident.cli.streams import output_failure, prepare_streams
+from plident.display import printable
 from plident.errors import FalseCertificate, InputError
-from plident.reporting.text import printable
+from plident.version import __version__
 
 COMMANDS = ("verify", "check", "plan", "prove", "ballots", "fit", "sample", "explore", "ratings")
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 from enum import StrEnum
-from importlib import import_module
-from typing import Any
 
 from msgspec import Struct
 
@@ -46,17 +44,6 @@ class Plan(Struct, frozen=True):
     k: int
     has_guess: bool
     designs: tuple[Option, ...]
-
-    def to_frame(self) -> Any:
-        """A pandas DataFrame with a row for each design.
-
-        >>> plident.plan(m=4, k=2).to_frame().loc[0, ["task", "identifiable"]].tolist()
-        ['top-1 ballots', 'almost_never']
-        """
-        return import_module("plident.reporting.notebook").plan_frame(self)
-
-    def _repr_html_(self) -> str:
-        return str(import_module("plident.reporting.notebook").plan_html(self))
 
 
 def usual_designs(m: int, k: int) -> list[Design]:

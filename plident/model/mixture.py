@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from importlib import import_module
 from math import gcd, lcm
 from typing import Any
 
 from plident.certificate.limits import MAX_DIGITS, MAX_TOTAL_DIGITS, size_problem
+from plident.display import Blocs, blocs_frame, blocs_html, paragraph
 from plident.errors import InputError
 from plident.model.numbers import exact, quoted
 from plident.model.rounding import Rounding
@@ -80,10 +80,14 @@ class Mixture:
         A         0.80    0.50
         B         0.20    0.50
         """
-        return import_module("plident.reporting.notebook").mixture_frame(self)
+        return blocs_frame(self.alternatives, self._blocs())
 
     def _repr_html_(self) -> str:
-        return str(import_module("plident.reporting.notebook").mixture_html(self))
+        return blocs_html(self.alternatives, self._blocs()) + paragraph(*self.notes)
+
+    def _blocs(self) -> Blocs:
+        pairs = enumerate(zip(self.weights, self.components, strict=True), 1)
+        return {f"bloc {r}": [float(weight), *map(float, row)] for r, (weight, row) in pairs}
 
 
 def normalised(row: Sequence[int | Fraction]) -> tuple[Fraction, ...]:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from plident.display import printable
 from plident.model.ballots import EMPTY, Integers
 from plident.model.sampling import Survey
-from plident.reporting.text import csv_text, printable
+from plident.reporting.text import csv_text
 
 VOTER = "voter"
 _BATCH = 50_000

@@ -9,13 +9,13 @@ import numpy as np
 
 from plident.certificate.format import Certificate
 from plident.certificate.near import NearRival
+from plident.display import decimal
 from plident.fitting.fit import Fit
 from plident.fitting.precision import Z_95, Precision
 from plident.model.ballots import Floats, Integers
 from plident.model.mixture import Mixture
 from plident.model.numbers import counted, listing
 from plident.model.sampling import Point
-from plident.reporting.mixtures import decimal
 
 TableText = tuple[list[str], list[list[str]]]
 Record = dict[str, str | int | float | None]

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import numpy as np
 
+from plident.display import printable
 from plident.errors import InputError
 from plident.files import PathLike, write_atomically
 from plident.fitting import emm
 from plident.fitting.fit import Fit
 from plident.model.ballots import Ballots, Integers
 from plident.reporting.estimates import Estimates
-from plident.reporting.text import csv_text, printable
+from plident.reporting.text import csv_text
 
 Columns = dict[str, Iterable[object]]
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from plident.display import decimal, printable
 from plident.errors import InputError
 from plident.files import PathLike, write_atomically
 from plident.model.ballots import Floats, Integers
 from plident.reporting.estimates import Estimates
-from plident.reporting.mixtures import decimal, profiles
-from plident.reporting.text import printable
+from plident.reporting.mixtures import profiles
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

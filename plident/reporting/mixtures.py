@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plident.certificate.format import NamedParameters
 from plident.certificate.near import NearRival
 from plident.certificate.proofs import Parameters
+from plident.display import decimal
 from plident.reporting.text import say, show_table
 
 MAX_ROWS = 12
@@ -56,11 +57,6 @@ def show_columns(
     left_out = {"alternatives": len(names) - MAX_ROWS, "blocs": hidden}
     if parts := [f"{count:,} of the {noun}" for noun, count in left_out.items() if count > 0]:
         say(f"The table leaves out {' and '.join(parts)}; --json has them all.")
-
-
-def decimal(value: float, decimals: int = 3) -> str:
-    """The value, never rounded to a zero that it is not."""
-    return f"{value:.{decimals}f}" if value >= 0.95 * 10**-decimals else f"{value:.0e}"
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:

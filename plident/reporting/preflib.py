@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from plident.display import printable
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Ballots, Flags, Integers, distinct_rows
 from plident.model.sampling import Survey
 from plident.readers.ballots.formats.preflib import NOT_OFFERED
 from plident.reporting.ballots import csv_lines
-from plident.reporting.text import printable
 
 # The types of orders that each ending allows.
 PREFLIB_ENDINGS = {

@@ -5,8 +5,9 @@ import io
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from plident.display import printable
 from plident.model.numbers import counted
-from plident.reporting.text import csv_text, printable, say, show_table
+from plident.reporting.text import csv_text, say, show_table
 
 Document = Mapping[str, Any]
 

@@ -6,9 +6,10 @@ from math import floor, log10
 
 from plident.certificate.format import Certificate
 from plident.certificate.proofs import Continuum, Disconnected, Excess
+from plident.display import decimal
 from plident.model.words import tie_groups
 from plident.reporting.design import design_in
-from plident.reporting.mixtures import Profile, decimal, listed, profiles, show_columns
+from plident.reporting.mixtures import Profile, listed, profiles, show_columns
 from plident.reporting.text import say
 
 MAX_PAIRS = 4

@@ -1,6 +1,5 @@
 """Users' text in the terminal and in CSV, where it must stay text."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -9,13 +8,9 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from plident.display import printable
+
 _PIPE_WIDTH = 200  # so that a number in a file is never folded
-_BIDI_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-
-
-def printable(text: str) -> str:
-    """The text with control characters spelled out, so that none can steer the terminal."""
-    return "".join(ascii(char)[1:-1] if _is_control(char) else char for char in text)
 
 
 def csv_text(text: str) -> str:
@@ -64,7 +59,3 @@ def show_lines(lines: Iterable[tuple[str, str]]) -> None:
     for row in rows:
         grid.add_row(*row)
     output.print(Padding(grid, (1, 0, 1, 2), expand=False))
-
-
-def _is_control(char: str) -> bool:
-    return unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _BIDI_CONTROLS

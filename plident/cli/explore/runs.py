@@ -9,9 +9,9 @@ from typing import TypeVar
 import click
 
 from plident.cli.common import progress
+from plident.display import printable
 from plident.exploration.journal import Journal, resumed
 from plident.files import ensure_writable
-from plident.reporting.text import printable
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

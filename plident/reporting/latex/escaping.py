@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from plident.reporting.text import printable
+from plident.display import printable
 
 LONG_WORD = 14  # a longer word may break anywhere, so that it cannot leave the page
 

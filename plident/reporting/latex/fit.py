@@ -4,6 +4,7 @@ import shlex
 from collections.abc import Sequence
 from itertools import pairwise
 
+from plident.display import decimal
 from plident.model.numbers import listing
 from plident.reporting.fit import (
     Summary,
@@ -17,7 +18,6 @@ from plident.reporting.latex.escaping import TeX, escape
 from plident.reporting.latex.estimates import prose, report_tables
 from plident.reporting.latex.formats import table
 from plident.reporting.latex.verdict import verdict_report
-from plident.reporting.mixtures import decimal
 from plident.reporting.precision import precision_sentences
 
 _LINE = 76  # characters of a command

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from math import ceil
 
 from plident.certificate.format import Certificate
+from plident.display import decimal
 from plident.reporting import near
 from plident.reporting.latex import formats
 from plident.reporting.latex.escaping import TeX
 from plident.reporting.latex.templating import render
-from plident.reporting.mixtures import Profile, decimal
+from plident.reporting.mixtures import Profile
 from plident.reporting.rival import Pair, changes, decimals_for
 
 _MOST_PAIRS = 4  # in one table

@@ -4,11 +4,11 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from plident import __version__
 from plident.model.numbers import counted
 from plident.reporting.latex import formats
 from plident.reporting.latex.escaping import TeX, escape
 from plident.reporting.latex.references import bibliography
+from plident.version import __version__
 
 _REFERENCES = "\n%% references\n"  # no user's text holds a line break or a bare %
 

@@ -3,13 +3,11 @@
 import inspect
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
-from importlib import import_module
 from itertools import islice
 from typing import Any, Self
 
 import numpy as np
 
-from plident.certificate.format import Certificate
 from plident.certificate.limits import TIME_LIMIT
 from plident.errors import InputError, PlidentError
 from plident.fitting import emm
@@ -34,6 +32,8 @@ from plident.model.numbers import quoted
 from plident.model.sampling import Point, draw
 from plident.model.selection import weighted
 from plident.readers.ballots import read_ballots
+from plident.reporting import notebook
+from plident.results import Certificate
 
 
 class NotFittedError(PlidentError, ValueError, AttributeError):
@@ -260,8 +260,8 @@ class PlackettLuceMixture:
         """
         self._point()
         if self._fit is None:
-            return decide(self.mixture_, time_limit=time_limit)
-        self._certificate = self._fit.judge(time_limit, near_rival=near_rival)
+            return Certificate.of(decide(self.mixture_, time_limit=time_limit))
+        self._certificate = Certificate.of(self._fit.judge(time_limit, near_rival=near_rival))
         return self._certificate
 
     def precision(self, sample_size: int | None = None) -> dict[str, Any]:
@@ -295,7 +295,6 @@ class PlackettLuceMixture:
         5     2       0.4
         """
         self._point()
-        notebook = import_module("plident.reporting.notebook")  # a layer above this one
         return notebook.fit_frame(self.mixture_, self._fit, self._certificate)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -330,12 +329,12 @@ class PlackettLuceMixture:
     def _repr_html_(self) -> str | None:
         if not self._fits:
             return self.mixture_._repr_html_() if hasattr(self, "mixture_") else None
-        notebook = import_module("plident.reporting.notebook")
-        return str(notebook.fit_html(self._fits, self._certificate))
+        return notebook.fit_html(self._fits, self._certificate)
 
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so it is there to import.
-        utils = import_module("sklearn.utils")
+        from sklearn import utils
+
         return utils.Tags("density_estimator", utils.TargetTags(required=False))
 
     def _hold(self, point: Point, mixture: Mixture, result: Fit | None) -> None:

@@ -1,0 +1,67 @@
+"""What `verify` and `plan` return: the stored records, with their views."""
+
+from typing import Any, Self
+
+from msgspec.structs import asdict
+
+from plident.certificate import format as stored
+from plident.display import blocs_frame, data_frame, html_table, paragraph
+from plident.fitting import planning
+from plident.model.rounding import Rounding
+from plident.reporting import plan
+from plident.reporting.notebook import certificate_html, with_rivals
+
+
+class Certificate(stored.Certificate, frozen=True, dict=True):
+    """A verdict with its proof. `local` and `generic` are None where nothing is proved.
+
+    >>> certificate = plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]])
+    >>> certificate.verdict.value, certificate.local, certificate.generic, certificate.rival
+    ('identifiable', True, True, None)
+    """
+
+    @classmethod
+    def of(cls, record: stored.Certificate, rounding: Rounding | None = None) -> Self:
+        """The record, with what its views need. That is no part of its claim, JSON or equality."""
+        certificate = cls(**asdict(record))
+        vars(certificate).update(rounding=rounding)
+        return certificate
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return *super().__reduce__(), vars(self)
+
+    @property
+    def rounding(self) -> Rounding | None:
+        """How the table was rounded from which the mixture was read."""
+        return vars(self).get("rounding")
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame of floats, with each bloc beside its match in any rival.
+
+        >>> plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]], top=1).to_frame().loc["weight"]
+        bloc 1     0.6
+        rival 1    0.8
+        bloc 2     0.4
+        rival 2    0.2
+        Name: weight, dtype: float64
+        """
+        return blocs_frame(self.mixture.alternatives, with_rivals(self))
+
+    def _repr_html_(self) -> str:
+        return certificate_html(self, self.rounding)
+
+
+class Plan(planning.Plan, frozen=True):
+    """The usual designs for k components on m alternatives."""
+
+    def to_frame(self) -> Any:
+        """A pandas DataFrame with a row for each design.
+
+        >>> plident.plan(m=4, k=2).to_frame().loc[0, ["task", "identifiable"]].tolist()
+        ['top-1 ballots', 'almost_never']
+        """
+        return data_frame(plan.records(self))
+
+    def _repr_html_(self) -> str:
+        table = html_table(*plan.table(self))
+        return paragraph(plan.question(self)) + table + paragraph(*plan.legend(self))
