@@ -25,10 +25,10 @@ from plident.fitting.information import precision_of, size_problem
 from plident.fitting.settings import Settings, check_whole
 from plident.fitting.weights import reweighted, weights_note
 from plident.methods.ladder import decide
-from plident.model.ballots import MAX_BALLOTS, Ballots, Floats, Integers, listing
+from plident.model.ballots import MAX_BALLOTS, Ballots, Floats, Integers
 from plident.model.design import Design
 from plident.model.mixture import Mixture
-from plident.model.numbers import quoted
+from plident.model.numbers import listing, quoted
 from plident.model.sampling import Point, draw
 from plident.model.selection import weighted
 from plident.readers.ballots import read_ballots

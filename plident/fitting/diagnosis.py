@@ -9,9 +9,9 @@ from plident.errors import InputError
 from plident.fitting import emm
 from plident.fitting.choices import Choices
 from plident.fitting.lengths import length_warning
-from plident.model.ballots import Ballots, Flags, collect, listing
+from plident.model.ballots import Ballots, Flags, collect
 from plident.model.dense import Dense
-from plident.model.numbers import counted
+from plident.model.numbers import counted, listing
 from plident.model.pooling import mentions
 from plident.model.sampling import Point
 

@@ -21,9 +21,9 @@ from plident.fitting.race import differ
 from plident.fitting.search import Climbs, by_emm, by_gmm
 from plident.fitting.settings import Report, Settings, check_whole, quiet, within
 from plident.methods.ladder import decide
-from plident.model.ballots import Floats, listing
+from plident.model.ballots import Floats
 from plident.model.mixture import Mixture
-from plident.model.numbers import counted
+from plident.model.numbers import counted, listing
 from plident.model.sampling import Point
 from plident.notes import OnBoundary
 

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.linalg import block_diag
 
-from plident.model.ballots import Flags, Floats, listing
+from plident.model.ballots import Flags, Floats
+from plident.model.numbers import listing
 from plident.model.sampling import Point
 
 MARGIN = 0.05

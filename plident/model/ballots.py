@@ -1,50 +1,61 @@
-"""Distinct ballots with their counts: full rankings, top-t lists or subsets, with ties."""
+"""The ballots of an election or a survey, with the rows and the voters that they came from."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from plident.certificate.limits import MAX_REPEATS
 from plident.errors import InputError
-from plident.model.numbers import counted, quoted
-from plident.model.numbers import listing as listing
-from plident.notes import Doubt
+from plident.model.design import Design
+from plident.model.numbers import counted, listing, quoted
+from plident.model.orders import (
+    EMPTY,
+    LARGEST_TIE,
+    MAX_ALTERNATIVES,
+    MAX_BALLOTS,
+    PARTIAL,
+    Flags,
+    Floats,
+    Integers,
+    Orders,
+    check_alternatives,
+    distinct_rows,
+    tally,
+)
+from plident.model.pooling import pool
+from plident.model.shapes import design_of
+from plident.model.voters import Covariate, Voters, picked_rows, survey_weights
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-    from plident.model.design import Design
-
-Floats = NDArray[np.float64]
-Integers = NDArray[np.signedinteger[Any]]
-Flags = NDArray[np.bool_]
-
-EMPTY = -1
-PARTIAL = ("top", "subset")
-LARGEST_TIE = 8
-MAX_ALTERNATIVES = 2_000
-MAX_BALLOTS = 10**12
-_LAST = np.iinfo(np.int32).max
-
-
-class Voters(NamedTuple):
-    """Who cast each input row."""
-
-    ids: tuple[str, ...]
-    of_row: Integers  # positions in `ids`
+__all__ = [
+    "EMPTY",
+    "LARGEST_TIE",
+    "MAX_ALTERNATIVES",
+    "MAX_BALLOTS",
+    "PARTIAL",
+    "Ballots",
+    "Covariate",
+    "Flags",
+    "Floats",
+    "Integers",
+    "Voters",
+    "check_alternatives",
+    "collect",
+    "distinct_rows",
+]
 
 
 @dataclass(frozen=True, eq=False)
-class Ballots:
+class Ballots(Orders):
     """The ballots of one election or survey, as `read_ballots` returns them.
 
     The public parts are `alternatives`, `partial`, `notes`, `m`, `n`, `without`, `pooled`,
-    iteration over the distinct ballots, and `shape` and indexing, which go by voter.
+    `weighted`, iteration over the distinct ballots, and `shape` and indexing, which go by voter.
 
     >>> ballots = plident.read_ballots([["A", "B"], ["C"], ["A", "B"]])
     >>> ballots.m, ballots.n, ballots.shape
@@ -53,11 +64,6 @@ class Ballots:
     [((('A',), ('B',), ('C',)), 2)]
     """
 
-    alternatives: tuple[str, ...]
-    partial: str  # what is not listed is worse ("top"), or was not on offer ("subset")
-    orders: Integers = field(repr=False)  # a row for each distinct ballot, best first
-    tied: Flags = field(repr=False)  # whether an entry shares the place of the one before it
-    counts: Integers = field(repr=False)
     origin: Integers = field(repr=False)  # each input row's distinct ballot, or EMPTY
     row_counts: Integers = field(repr=False)  # how often each input row was cast
     rows: str | None = None  # "ordering" or "ranking", if the input was numbers that allow both
@@ -66,16 +72,8 @@ class Ballots:
     row_ids: tuple[str, ...] | None = field(default=None, repr=False)  # if the input has them
     cut: int = field(default=0, repr=False)  # ballots that showed more than is kept
     struck_from: "Ballots | None" = field(default=None, repr=False)  # before `without`
-
-    @property
-    def m(self) -> int:
-        """The number of alternatives."""
-        return len(self.alternatives)
-
-    @property
-    def n(self) -> int:
-        """The number of ballots, with repeats."""
-        return int(self.counts.sum())
+    weights: Floats | None = field(default=None, repr=False)  # each input row's survey weight
+    covariates: tuple[Covariate, ...] = field(default=(), repr=False)
 
     @property
     def n_voters(self) -> int:
@@ -112,14 +110,12 @@ class Ballots:
         return 1 if self.answers is None else int(self.answers.sum(axis=1).max())
 
     @cached_property
-    def shapes(self) -> "Design":
+    def shapes(self) -> Design:
         """The questionnaires that the likelihood takes these ballots to answer."""
-        from plident.model.shapes import design_of
-
-        return design_of(self)
+        return design_of(self, self.answers, is_whole=self.cut == 0)
 
     @cached_property
-    def design(self) -> "Design":
+    def design(self) -> Design:
         """What the voters were asked. It shows less than `shapes` once names are struck out."""
         before = self.struck_from
         if before is None:
@@ -127,47 +123,28 @@ class Ballots:
         position = {name: i for i, name in enumerate(before.alternatives)}
         return before.design.among([position[name] for name in self.alternatives])
 
-    @cached_property
-    def lengths(self) -> Integers:
-        """The entries of each ballot. A top ballot never lists its last place."""
-        return np.asarray((self.orders != EMPTY).sum(axis=1))
-
-    @cached_property
-    def has_tie(self) -> Flags:
-        """Which ballots have a tie."""
-        return np.asarray(self.tied.any(axis=1))
-
-    @cached_property
-    def strict_places(self) -> Integers:
-        """The places of each ballot that come before its first tie."""
-        return np.where(self.has_tie, self.tied.argmax(axis=1) - 1, self.lengths)
-
-    @property
-    def listed(self) -> tuple[str, ...]:
-        """The alternatives that are on some ballot."""
-        return tuple(self.alternatives[i] for i in np.unique(self.orders) if i != EMPTY)
-
-    @property
-    def is_complete(self) -> Flags:
-        """Which ballots rank every alternative, with no tie."""
-        return np.asarray(self.strict_places >= (self.m - 1 if self.partial == "top" else self.m))
-
-    def __iter__(self) -> Iterator[tuple[tuple[tuple[str, ...], ...], int]]:
-        """Each distinct ballot, as its places (tuples of tied names), with its count."""
-        for order, tied, count in zip(self.orders, self.tied, self.counts, strict=True):
-            names = [self.alternatives[item] for item in order.tolist() if item != EMPTY]
-            places: list[tuple[str, ...]] = []
-            for name, is_tied in zip(names, tied.tolist(), strict=False):
-                places.append((*places.pop(), name) if is_tied else (name,))
-            if self.partial == "top" and len(names) == self.m - 1:
-                places.append(tuple(set(self.alternatives).difference(names)))
-            yield tuple(places), int(count)
-
     def __getitem__(self, key: Any) -> "Ballots":
         """The ballots of some voters. Those of counted rows stand in a fixed random order."""
-        from plident.model.selection import selected
+        return self._of_rows(*picked_rows(self.voters, self.row_counts, key))
 
-        return selected(self, key)
+    def weighted(self, sample_weight: Any) -> "Ballots":
+        """The same ballots with survey weights, of any scale, times any that they had.
+
+        Give one for each row or for each voter. A Series is matched by its index of voter ids.
+        A voter of weight 0 becomes one with no ballot.
+
+        >>> plident.read_ballots([["A", "B"], ["B"], ["C"]]).weighted([1.5, 0, 2]).n
+        2
+        """
+        if sample_weight is None:
+            return self
+        weights = survey_weights(sample_weight, self.voters, self.row_counts, self.row_ids)
+        ballots = self if len(weights) == len(self.origin) else self[:]  # a row for each voter
+        if ballots.weights is not None:
+            weights = weights * ballots.weights
+        if not weights[ballots.origin != EMPTY].any():
+            raise InputError("Every voter with a ballot has the weight 0. Give some a weight.")
+        return replace(ballots._silenced(weights == 0), weights=weights)
 
     def by_voter(self, voters: Voters) -> "Ballots":
         """The same ballots, of which those of one voter share a bloc."""
@@ -209,9 +186,13 @@ class Ballots:
 
     def pooled(self, least: int) -> "Ballots":
         """The same ballots, with the alternatives that are on fewer than `least` of them as one."""
-        from plident.model.pooling import pooled
-
-        return pooled(self, least)
+        if self.struck_from is not None:
+            raise InputError(
+                "These ballots have alternatives struck out. Pool first, and then strike."
+            )
+        items, names, notes = pool(self, least)
+        result = self if names == self.alternatives else self.renumbered(items, names)
+        return replace(result, notes=(*result.notes, *notes))
 
     def over(self, alternatives: Sequence[str]) -> "Ballots":
         """The same ballots, numbered by another list of names, and without those not in it."""
@@ -223,18 +204,46 @@ class Ballots:
 
     def renumbered(self, items: Integers, alternatives: Sequence[str]) -> "Ballots":
         """The same voters, with `items` in place of the entries of `orders`."""
-        places = np.cumsum(~self.tied, axis=1, dtype=np.int16)
-        ballots = collect(items, places, self.counts, alternatives, self.partial)
-        origin = np.append(ballots.origin, EMPTY)[self.origin]
+        found = tally(items, self.places, self.counts, tuple(alternatives), self.partial)
         return replace(
-            ballots,
-            origin=origin,
-            rows=self.rows,
-            notes=self.notes + ballots.notes,
-            row_counts=self.row_counts,
-            voters=self.voters,
-            row_ids=self.row_ids,
-            cut=self.cut + ballots.cut,
+            self._with(found.distinct),
+            origin=np.append(found.origin, EMPTY)[self.origin],
+            notes=self.notes + found.notes,
+            cut=self.cut + found.cut,
+            struck_from=None,
+        )
+
+    def _with(self, new: Orders) -> "Ballots":
+        return replace(
+            self, alternatives=new.alternatives, orders=new.orders, tied=new.tied, counts=new.counts
+        )
+
+    def _recounted(self, origin: Integers, row_counts: Integers) -> "Ballots":
+        """With these rows, and only the distinct ballots that they have."""
+        has_ballot = origin != EMPTY
+        totals = np.bincount(origin[has_ballot], row_counts[has_ballot], len(self.counts))
+        counts = totals.astype(np.int64)
+        found = tally(self.orders, self.places, counts, self.alternatives, self.partial)
+        origin = np.append(found.origin, EMPTY)[origin]
+        return replace(self._with(found.distinct), origin=origin, row_counts=row_counts)
+
+    def _silenced(self, is_silent: Flags) -> "Ballots":
+        """With no ballot in these rows, so that no design or count rests on them."""
+        if not is_silent.any():
+            return self
+        rest = self._recounted(np.where(is_silent, EMPTY, self.origin), self.row_counts)
+        before = self.struck_from
+        return replace(rest, struck_from=None if before is None else before._silenced(is_silent))
+
+    def _of_rows(self, rows: Integers, counts: Integers, voters: Voters | None) -> "Ballots":
+        ids, before = self.row_ids, self.struck_from
+        return replace(
+            self._recounted(self.origin[rows], counts),
+            voters=voters,
+            row_ids=None if ids is None else tuple(ids[row] for row in rows),
+            struck_from=None if before is None else before._of_rows(rows, counts, voters),
+            weights=None if self.weights is None else self.weights[rows],
+            covariates=tuple(each._replace(values=each.values[rows]) for each in self.covariates),
         )
 
 
@@ -251,113 +260,7 @@ def collect(
     """
     names = tuple(alternatives)
     counts = np.ones(len(items), np.int64) if counts is None else counts
-    _check(names, counts, partial)
-    orders, tied = _best_first(items, places)
-    cut = _cut_at_large_ties(orders, tied, len(names), partial)
-    if partial == "top":
-        _leave_out_last_place(orders, tied, len(names))
-    groups = ((orders != EMPTY) & ~tied).sum(axis=1)
-    is_silent = groups < (1 if partial == "top" else 2)
-    kept = ~is_silent & (counts > 0)
-    emptied = int(counts[cut & is_silent].sum())
-    if emptied and not kept.any():
-        raise InputError(
-            f"Every ballot that says anything starts with a tie of over {LARGEST_TIE} "
-            "alternatives, which is past the limit. Check the rows."
-        )
-    if not kept.any():
-        raise InputError("No ballot puts one alternative above another. Check the rows.")
-    n_cut = int(counts[cut].sum())
-    notes = _notes(n_cut - emptied, emptied, int(counts[is_silent].sum()) - emptied)
-
-    width = int((orders[kept] != EMPTY).sum(axis=1).max())
-    orders, tied = orders[kept, :width], tied[kept, :width]
-    first, inverse = distinct_rows(2 * orders + tied)
-    origin = np.full(len(items), EMPTY)
-    origin[kept] = inverse
-    totals = np.bincount(inverse, counts[kept]).astype(np.int64)
-    orders, tied = orders[first], tied[first]
-    return Ballots(names, partial, orders, tied, totals, origin, counts, notes=notes, cut=n_cut)
-
-
-def distinct_rows(array: NDArray[Any]) -> tuple[Integers, Integers]:
-    """Where each distinct row first stands, and which of them each row is."""
-    raw = np.ascontiguousarray(array).view(np.uint8)
-    if raw.shape[1] <= 8:  # whole numbers sort much faster than bytes
-        keys = np.pad(raw, ((0, 0), (0, 8 - raw.shape[1]))).view(np.uint64)
-    else:
-        keys = raw.view(np.dtype((np.void, raw.shape[1])))
-    _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)
-    return first, inverse
-
-
-def check_alternatives(m: int) -> None:
-    """Refuse a number of alternatives that cannot be fitted."""
-    if m < 2:
-        raise InputError(f"A ballot needs at least 2 alternatives, not {m}. Check the columns.")
-    if m > MAX_ALTERNATIVES:
-        raise InputError(
-            f"{m:,} alternatives is past the limit of {MAX_ALTERNATIVES:,} for ballots. "
-            "Keep the most important ones."
-        )
-
-
-def _check(names: tuple[str, ...], counts: Integers, partial: str) -> None:
-    if partial not in PARTIAL:
-        raise InputError(f"partial is {quoted(partial)}. Choose 'top' or 'subset'.")
-    check_alternatives(len(names))
-    name, times = Counter(names).most_common(1)[0]
-    if times > 1:
-        raise InputError(f"Two alternatives are named {quoted(name)}. Give each its own name.")
-    if counts.sum(dtype=float) > MAX_BALLOTS:
-        raise InputError(f"The counts add up to over {MAX_BALLOTS:,} ballots. Check them.")
-
-
-def _best_first(items: Integers, places: Integers | None) -> tuple[Integers, Flags]:
-    items = items.astype(np.int16)
-    given = np.arange(items.shape[1]) if places is None else places
-    keys = np.where(items == EMPTY, _LAST, given.astype(np.int32))
-    by_place = np.lexsort((items, keys))
-    orders = np.take_along_axis(items, by_place, axis=1)
-    keys = np.take_along_axis(keys, by_place, axis=1)
-    tied = np.zeros(orders.shape, bool)
-    tied[:, 1:] = (keys[:, 1:] == keys[:, :-1]) & (orders[:, 1:] != EMPTY)
-    return orders, tied
-
-
-def _cut_at_large_ties(orders: Integers, tied: Flags, m: int, partial: str) -> Flags:
-    """End each ballot where a tie too large to sum over begins. Returns the ballots cut."""
-    cut = np.zeros(len(orders), bool)
-    for row in np.flatnonzero(tied.sum(axis=1) >= LARGEST_TIE):
-        length = int((orders[row] != EMPTY).sum())
-        starts = np.flatnonzero(~tied[row, :length])
-        sizes = np.diff(starts, append=length)
-        if partial == "subset" or length == m:
-            sizes = sizes[:-1]  # a tie of all that are left has probability 1
-        if (sizes > LARGEST_TIE).any():
-            cut[row], start = True, starts[np.argmax(sizes > LARGEST_TIE)]
-            if partial == "top":
-                orders[row, start:], tied[row, start:] = EMPTY, False
-            else:
-                orders[row, start:length].sort()
-                tied[row, start + 1 : length] = True
-    return cut
-
-
-def _leave_out_last_place(orders: Integers, tied: Flags, m: int) -> None:
-    if orders.shape[1] >= m:
-        groups = np.cumsum(~tied, axis=1, dtype=np.int16)
-        is_last = (groups == groups[:, [m - 1]]) & (orders[:, [m - 1]] != EMPTY)
-        orders[is_last], tied[is_last] = EMPTY, False
-
-
-def _notes(cut: int, emptied: int, silent: int) -> tuple[str, ...]:
-    notes = []
-    too_large = f"a tie of over {LARGEST_TIE} alternatives"
-    if cut:
-        notes.append(f"Cut off {counted(cut, 'ballot')} at {too_large}.")
-    if emptied:
-        notes.append(f"Dropped {counted(emptied, 'ballot')} whose first place is {too_large}.")
-    if silent:
-        notes.append(f"Dropped {counted(silent, 'ballot')} with no alternative above another.")
-    return tuple(map(Doubt, notes))
+    new, origin, cut, notes = tally(items, places, counts, names, partial)
+    return Ballots(
+        names, partial, new.orders, new.tied, new.counts, origin, counts, notes=notes, cut=cut
+    )

@@ -3,16 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from plident.certificate import limits
 from plident.certificate.design import Task
-from plident.model.ballots import EMPTY, Ballots, Integers, distinct_rows
 from plident.model.design import Design, Questionnaire
+from plident.model.orders import EMPTY, Integers, Orders, distinct_rows
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 
-def design_of(ballots: Ballots) -> Design:
+def design_of(ballots: Orders, answers: "csr_array[np.int64] | None", *, is_whole: bool) -> Design:
     """The questionnaires that occur. Past the limit of size, a random part of them.
 
     What is left out, or was cut off a ballot, is covered by a questionnaire with no voters that
@@ -26,8 +30,8 @@ def design_of(ballots: Ballots) -> Design:
         return _task(ballots, int(first[shape]), everything)
 
     voters: Counter[Questionnaire] = Counter()
-    room, is_whole = limits.MAX_DESIGN_ENTRIES // 2, ballots.cut == 0
-    for shapes, count in _questionnaires(ballots, shape_of):
+    room = limits.MAX_DESIGN_ENTRIES // 2
+    for shapes, count in _questionnaires(ballots, answers, shape_of):
         known = task_of.cache_info().currsize
         tasks = tuple(map(task_of, shapes[: limits.MAX_REPEATS]))
         voters[tasks] += count
@@ -37,11 +41,12 @@ def design_of(ballots: Ballots) -> Design:
             is_whole = False
             break
     if not is_whole:
-        voters[(Task(everything, 0, ballots.m - 1),) * ballots.most_answers] += 0
+        most = 1 if answers is None else int(answers.sum(axis=1).max())
+        voters[(Task(everything, 0, ballots.m - 1),) * most] += 0
     return Design.listed(ballots.m, voters)
 
 
-def _shapes(ballots: Ballots) -> Integers:
+def _shapes(ballots: Orders) -> Integers:
     """A row for each distinct ballot. Two rows are equal if the ballots answer the same task."""
     if ballots.partial == "subset":
         offered = np.sort(ballots.orders, axis=1)
@@ -50,21 +55,23 @@ def _shapes(ballots: Ballots) -> Integers:
     return np.hstack([offered, np.packbits(ballots.tied, axis=1)])
 
 
-def _questionnaires(ballots: Ballots, shape_of: Integers) -> Iterator[tuple[list[int], int]]:
+def _questionnaires(
+    ballots: Orders, answers: "csr_array[np.int64] | None", shape_of: Integers
+) -> Iterator[tuple[list[int], int]]:
     """The shapes that go together, with their voters, in a random but fixed order."""
     rng = np.random.default_rng(0)
-    if ballots.answers is None:
+    if answers is None:
         counts = np.bincount(shape_of, ballots.counts)
         for shape in rng.permutation(len(counts)).tolist():
             yield [shape], int(counts[shape])
         return
-    ends, rows, times = ballots.answers.indptr, ballots.answers.indices, ballots.answers.data
+    ends, rows, times = answers.indptr, answers.indices, answers.data
     for voter in rng.permutation(len(ends) - 1):
         own = slice(ends[voter], ends[voter + 1])
         yield sorted(np.repeat(shape_of[rows[own]], times[own]).tolist()), 1
 
 
-def _task(ballots: Ballots, row: int, everything: tuple[int, ...]) -> Task:
+def _task(ballots: Orders, row: int, everything: tuple[int, ...]) -> Task:
     order = ballots.orders[row][ballots.orders[row] != EMPTY]
     starts = np.flatnonzero(~ballots.tied[row, : len(order)])
     sizes: list[int] = np.diff(starts, append=len(order)).tolist()

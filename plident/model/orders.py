@@ -1,0 +1,211 @@
+"""Distinct ballots with their counts: full rankings, top-t lists or subsets, with ties."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from plident.errors import InputError
+from plident.model.numbers import counted, quoted
+from plident.notes import Doubt
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.signedinteger[Any]]
+Flags = NDArray[np.bool_]
+
+EMPTY = -1
+PARTIAL = ("top", "subset")
+LARGEST_TIE = 8
+MAX_ALTERNATIVES = 2_000
+MAX_BALLOTS = 10**12
+_LAST = np.iinfo(np.int32).max
+
+
+@dataclass(frozen=True, eq=False)
+class Orders:
+    """The distinct ballots, whoever cast them."""
+
+    alternatives: tuple[str, ...]
+    partial: str  # what is not listed is worse ("top"), or was not on offer ("subset")
+    orders: Integers = field(repr=False)  # a row for each distinct ballot, best first
+    tied: Flags = field(repr=False)  # whether an entry shares the place of the one before it
+    counts: Integers = field(repr=False)
+
+    @property
+    def m(self) -> int:
+        """The number of alternatives."""
+        return len(self.alternatives)
+
+    @property
+    def n(self) -> int:
+        """The number of ballots, with repeats."""
+        return int(self.counts.sum())
+
+    @property
+    def places(self) -> Integers:
+        """The place of each entry, from 1. Tied entries share one."""
+        return np.cumsum(~self.tied, axis=1, dtype=np.int16)
+
+    @cached_property
+    def lengths(self) -> Integers:
+        """The entries of each ballot. A top ballot never lists its last place."""
+        return np.asarray((self.orders != EMPTY).sum(axis=1))
+
+    @cached_property
+    def has_tie(self) -> Flags:
+        """Which ballots have a tie."""
+        return np.asarray(self.tied.any(axis=1))
+
+    @cached_property
+    def strict_places(self) -> Integers:
+        """The places of each ballot that come before its first tie."""
+        return np.where(self.has_tie, self.tied.argmax(axis=1) - 1, self.lengths)
+
+    @property
+    def listed(self) -> tuple[str, ...]:
+        """The alternatives that are on some ballot."""
+        return tuple(self.alternatives[i] for i in np.unique(self.orders) if i != EMPTY)
+
+    @property
+    def is_complete(self) -> Flags:
+        """Which ballots rank every alternative, with no tie."""
+        return np.asarray(self.strict_places >= (self.m - 1 if self.partial == "top" else self.m))
+
+    def __iter__(self) -> Iterator[tuple[tuple[tuple[str, ...], ...], int]]:
+        """Each distinct ballot, as its places (tuples of tied names), with its count."""
+        for order, tied, count in zip(self.orders, self.tied, self.counts, strict=True):
+            names = [self.alternatives[item] for item in order.tolist() if item != EMPTY]
+            places: list[tuple[str, ...]] = []
+            for name, is_tied in zip(names, tied.tolist(), strict=False):
+                places.append((*places.pop(), name) if is_tied else (name,))
+            if self.partial == "top" and len(names) == self.m - 1:
+                places.append(tuple(set(self.alternatives).difference(names)))
+            yield tuple(places), int(count)
+
+
+class Tally(NamedTuple):
+    """Rows, counted by their distinct orders."""
+
+    distinct: Orders
+    origin: Integers  # each row's distinct order, or EMPTY
+    cut: int  # ballots that showed more than is kept
+    notes: tuple[str, ...]
+
+
+def tally(
+    items: Integers, places: Integers | None, counts: Integers, names: tuple[str, ...], partial: str
+) -> Tally:
+    """Put each row best first, and count the equal ones together."""
+    _check(names, counts, partial)
+    orders, tied = _best_first(items, places)
+    cut = _cut_at_large_ties(orders, tied, len(names), partial)
+    if partial == "top":
+        _leave_out_last_place(orders, tied, len(names))
+    groups = ((orders != EMPTY) & ~tied).sum(axis=1)
+    is_silent = groups < (1 if partial == "top" else 2)
+    kept = ~is_silent & (counts > 0)
+    emptied = int(counts[cut & is_silent].sum())
+    if emptied and not kept.any():
+        raise InputError(
+            f"Every ballot that says anything starts with a tie of over {LARGEST_TIE} "
+            "alternatives, which is past the limit. Check the rows."
+        )
+    if not kept.any():
+        raise InputError("No ballot puts one alternative above another. Check the rows.")
+    n_cut = int(counts[cut].sum())
+    notes = _notes(n_cut - emptied, emptied, int(counts[is_silent].sum()) - emptied)
+
+    width = int((orders[kept] != EMPTY).sum(axis=1).max())
+    orders, tied = orders[kept, :width], tied[kept, :width]
+    first, inverse = distinct_rows(2 * orders + tied)
+    origin = np.full(len(items), EMPTY)
+    origin[kept] = inverse
+    totals = np.bincount(inverse, counts[kept]).astype(np.int64)
+    return Tally(Orders(names, partial, orders[first], tied[first], totals), origin, n_cut, notes)
+
+
+def distinct_rows(array: NDArray[Any]) -> tuple[Integers, Integers]:
+    """Where each distinct row first stands, and which of them each row is."""
+    raw = np.ascontiguousarray(array).view(np.uint8)
+    if raw.shape[1] <= 8:  # whole numbers sort much faster than bytes
+        keys = np.pad(raw, ((0, 0), (0, 8 - raw.shape[1]))).view(np.uint64)
+    else:
+        keys = raw.view(np.dtype((np.void, raw.shape[1])))
+    _, first, inverse = np.unique(keys.ravel(), return_index=True, return_inverse=True)
+    return first, inverse
+
+
+def check_alternatives(m: int) -> None:
+    """Refuse a number of alternatives that cannot be fitted."""
+    if m < 2:
+        raise InputError(f"A ballot needs at least 2 alternatives, not {m}. Check the columns.")
+    if m > MAX_ALTERNATIVES:
+        raise InputError(
+            f"{m:,} alternatives is past the limit of {MAX_ALTERNATIVES:,} for ballots. "
+            "Keep the most important ones."
+        )
+
+
+def _check(names: tuple[str, ...], counts: Integers, partial: str) -> None:
+    if partial not in PARTIAL:
+        raise InputError(f"partial is {quoted(partial)}. Choose 'top' or 'subset'.")
+    check_alternatives(len(names))
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"Two alternatives are named {quoted(name)}. Give each its own name.")
+    if counts.sum(dtype=float) > MAX_BALLOTS:
+        raise InputError(f"The counts add up to over {MAX_BALLOTS:,} ballots. Check them.")
+
+
+def _best_first(items: Integers, places: Integers | None) -> tuple[Integers, Flags]:
+    items = items.astype(np.int16)
+    given = np.arange(items.shape[1]) if places is None else places
+    keys = np.where(items == EMPTY, _LAST, given.astype(np.int32))
+    by_place = np.lexsort((items, keys))
+    orders = np.take_along_axis(items, by_place, axis=1)
+    keys = np.take_along_axis(keys, by_place, axis=1)
+    tied = np.zeros(orders.shape, bool)
+    tied[:, 1:] = (keys[:, 1:] == keys[:, :-1]) & (orders[:, 1:] != EMPTY)
+    return orders, tied
+
+
+def _cut_at_large_ties(orders: Integers, tied: Flags, m: int, partial: str) -> Flags:
+    """End each ballot where a tie too large to sum over begins. Returns the ballots cut."""
+    cut = np.zeros(len(orders), bool)
+    for row in np.flatnonzero(tied.sum(axis=1) >= LARGEST_TIE):
+        length = int((orders[row] != EMPTY).sum())
+        starts = np.flatnonzero(~tied[row, :length])
+        sizes = np.diff(starts, append=length)
+        if partial == "subset" or length == m:
+            sizes = sizes[:-1]  # a tie of all that are left has probability 1
+        if (sizes > LARGEST_TIE).any():
+            cut[row], start = True, starts[np.argmax(sizes > LARGEST_TIE)]
+            if partial == "top":
+                orders[row, start:], tied[row, start:] = EMPTY, False
+            else:
+                orders[row, start:length].sort()
+                tied[row, start + 1 : length] = True
+    return cut
+
+
+def _leave_out_last_place(orders: Integers, tied: Flags, m: int) -> None:
+    if orders.shape[1] >= m:
+        groups = np.cumsum(~tied, axis=1, dtype=np.int16)
+        is_last = (groups == groups[:, [m - 1]]) & (orders[:, [m - 1]] != EMPTY)
+        orders[is_last], tied[is_last] = EMPTY, False
+
+
+def _notes(cut: int, emptied: int, silent: int) -> tuple[str, ...]:
+    notes = []
+    too_large = f"a tie of over {LARGEST_TIE} alternatives"
+    if cut:
+        notes.append(f"Cut off {counted(cut, 'ballot')} at {too_large}.")
+    if emptied:
+        notes.append(f"Dropped {counted(emptied, 'ballot')} whose first place is {too_large}.")
+    if silent:
+        notes.append(f"Dropped {counted(silent, 'ballot')} with no alternative above another.")
+    return tuple(map(Doubt, notes))
