@@ -15,11 +15,6 @@ from plident.model.ballots import Flags, Floats, Integers
 _LARGEST_SUMMED = 4
 _SLOWEST = 1e-15  # below this rate, a clock's chance is in proportion to it
 _BATCH = 15_000  # terms of sums or integrals, to stay in the processor's cache
-# The trapezoid rule for the integral of f(s) exp(-s), with s = exp(u - exp(-u - 3)).
-_STEP = 0.25
-_U = np.arange(-6, 3.9, _STEP)
-_NODES = np.exp(_U - np.exp(-_U - 3))
-_NODE_WEIGHTS = _STEP * (1 + np.exp(-_U - 3)) * _NODES * np.exp(-_NODES)
 
 
 class TiedChoices(NamedTuple):
@@ -52,7 +47,7 @@ class TiedChoices(NamedTuple):
 
 def batches(count: int, size: int, k: int) -> Iterator[slice]:
     """How to split so many ties of one size."""
-    terms = 2**size if size <= _LARGEST_SUMMED else size * len(_NODES)
+    terms = 2**size if size <= _LARGEST_SUMMED else size * len(_rule(size)[0])
     step = max(1, _BATCH // (k * terms))
     return (slice(start, start + step) for start in range(0, count, step))
 
@@ -85,6 +80,20 @@ def _sets(size: int) -> Flags:
     return np.eye(size + 1, dtype=bool)
 
 
+@cache
+def _rule(size: int) -> tuple[Floats, Floats]:
+    """The nodes and log-weights of the trapezoid rule for the integral of f(s) exp(-s).
+
+    It runs over u, with s = exp(u - exp(-u - 3)). If all clocks are slow, the integrand is a gamma
+    density that peaks at s = size, with a width in u of 1/√size. That sets the end and the step.
+    """
+    step = min(0.25, 0.7 / np.sqrt(size))
+    u = np.arange(-6, np.log(size + 8 * np.sqrt(size) + 25), step)
+    log_nodes = u - np.exp(-u - 3)
+    nodes = np.exp(log_nodes)
+    return nodes, np.log(step * (1 + np.exp(-u - 3))) + log_nodes - nodes
+
+
 def _ways(size: int, masses: Floats) -> "_Paths | _Clocks":
     return _Paths.through(masses) if size <= _LARGEST_SUMMED else _Clocks.of(masses)
 
@@ -97,26 +106,28 @@ class _Clocks(NamedTuple):
     """
 
     rates: Floats
-    unrung: (
-        Floats  # the chance that each clock is yet to ring, less 1, with a last axis for the nodes
-    )
-    terms: Floats  # of the integral
+    rung: Floats  # the chance that each clock has rung, with a last axis for the nodes
+    terms: Floats  # of the integral, over the largest of them
+    log_largest: Floats
 
     @classmethod
     def of(cls, masses: Floats) -> "_Clocks":
         rates = masses[:-1] / masses[-1]
-        unrung = np.multiply.outer(rates.clip(_SLOWEST), -_NODES)
-        np.expm1(unrung.clip(-40, out=unrung), out=unrung)
-        return cls(rates, unrung, np.abs(unrung.prod(axis=0)) * _NODE_WEIGHTS)
+        nodes, log_weights = _rule(len(rates))
+        rung = -np.expm1(np.multiply.outer(rates.clip(_SLOWEST), -nodes).clip(-40))
+        logs = np.log(rung).sum(axis=0) + log_weights
+        largest = logs.max(axis=-1)
+        return cls(rates, rung, np.exp(logs - largest[..., None]), largest)
 
     def log_probability(self, _log_worths: Floats) -> Floats:
         slower = np.log(self.rates.clip(max=_SLOWEST) / _SLOWEST).sum(axis=0)
-        return np.asarray(np.log(self.terms.sum(axis=-1)) + slower)
+        return np.asarray(np.log(self.terms.sum(axis=-1)) + self.log_largest + slower)
 
     def visits(self) -> Floats:
         """Each set's worth times the time that it is expected to wait, given that the tie leads."""
-        times = self.terms * _NODES / self.terms.sum(axis=-1, keepdims=True)
-        odds = -1 / self.unrung
+        nodes, _ = _rule(len(self.rates))
+        times = self.terms * nodes / self.terms.sum(axis=-1, keepdims=True)
+        odds = 1 / self.rung
         odds -= 1
         slopes = self.rates.clip(_SLOWEST) * np.einsum("i...n,...n->i...", odds, times)
         # A slow clock rings half way on average, and 1 - slope would lose that to rounding.

@@ -13,7 +13,6 @@ from plident.model.design import Design
 from plident.model.numbers import counted, listing, quoted
 from plident.model.orders import (
     EMPTY,
-    LARGEST_TIE,
     MAX_ALTERNATIVES,
     MAX_BALLOTS,
     PARTIAL,
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "EMPTY",
-    "LARGEST_TIE",
     "MAX_ALTERNATIVES",
     "MAX_BALLOTS",
     "PARTIAL",
@@ -70,7 +68,6 @@ class Ballots(Orders):
     notes: tuple[str, ...] = ()
     voters: Voters | None = field(default=None, repr=False)  # None: each ballot has its own
     row_ids: tuple[str, ...] | None = field(default=None, repr=False)  # if the input has them
-    cut: int = field(default=0, repr=False)  # ballots that showed more than is kept
     struck_from: "Ballots | None" = field(default=None, repr=False)  # before `without`
     weights: Floats | None = field(default=None, repr=False)  # each input row's survey weight
     covariates: tuple[Covariate, ...] = field(default=(), repr=False)
@@ -112,7 +109,7 @@ class Ballots(Orders):
     @cached_property
     def shapes(self) -> Design:
         """The questionnaires that the likelihood takes these ballots to answer."""
-        return design_of(self, self.answers, is_whole=self.cut == 0)
+        return design_of(self, self.answers)
 
     @cached_property
     def design(self) -> Design:
@@ -209,7 +206,6 @@ class Ballots(Orders):
             self._with(found.distinct),
             origin=np.append(found.origin, EMPTY)[self.origin],
             notes=self.notes + found.notes,
-            cut=self.cut + found.cut,
             struck_from=None,
         )
 
@@ -260,7 +256,5 @@ def collect(
     """
     names = tuple(alternatives)
     counts = np.ones(len(items), np.int64) if counts is None else counts
-    new, origin, cut, notes = tally(items, places, counts, names, partial)
-    return Ballots(
-        names, partial, new.orders, new.tied, new.counts, origin, counts, notes=notes, cut=cut
-    )
+    new, origin, notes = tally(items, places, counts, names, partial)
+    return Ballots(names, partial, new.orders, new.tied, new.counts, origin, counts, notes=notes)

@@ -19,7 +19,6 @@ Flags = NDArray[np.bool_]
 
 EMPTY = -1
 PARTIAL = ("top", "subset")
-LARGEST_TIE = 8
 MAX_ALTERNATIVES = 2_000
 MAX_BALLOTS = 10**12
 _LAST = np.iinfo(np.int32).max
@@ -92,7 +91,6 @@ class Tally(NamedTuple):
 
     distinct: Orders
     origin: Integers  # each row's distinct order, or EMPTY
-    cut: int  # ballots that showed more than is kept
     notes: tuple[str, ...]
 
 
@@ -102,22 +100,15 @@ def tally(
     """Put each row best first, and count the equal ones together."""
     _check(names, counts, partial)
     orders, tied = _best_first(items, places)
-    cut = _cut_at_large_ties(orders, tied, len(names), partial)
     if partial == "top":
         _leave_out_last_place(orders, tied, len(names))
     groups = ((orders != EMPTY) & ~tied).sum(axis=1)
     is_silent = groups < (1 if partial == "top" else 2)
     kept = ~is_silent & (counts > 0)
-    emptied = int(counts[cut & is_silent].sum())
-    if emptied and not kept.any():
-        raise InputError(
-            f"Every ballot that says anything starts with a tie of over {LARGEST_TIE} "
-            "alternatives, which is past the limit. Check the rows."
-        )
     if not kept.any():
         raise InputError("No ballot puts one alternative above another. Check the rows.")
-    n_cut = int(counts[cut].sum())
-    notes = _notes(n_cut - emptied, emptied, int(counts[is_silent].sum()) - emptied)
+    silent = int(counts[is_silent].sum())
+    note = Doubt(f"Dropped {counted(silent, 'ballot')} with no alternative above another.")
 
     width = int((orders[kept] != EMPTY).sum(axis=1).max())
     orders, tied = orders[kept, :width], tied[kept, :width]
@@ -125,7 +116,8 @@ def tally(
     origin = np.full(len(items), EMPTY)
     origin[kept] = inverse
     totals = np.bincount(inverse, counts[kept]).astype(np.int64)
-    return Tally(Orders(names, partial, orders[first], tied[first], totals), origin, n_cut, notes)
+    distinct = Orders(names, partial, orders[first], tied[first], totals)
+    return Tally(distinct, origin, (note,) if silent else ())
 
 
 def distinct_rows(array: NDArray[Any]) -> tuple[Integers, Integers]:
@@ -173,39 +165,8 @@ def _best_first(items: Integers, places: Integers | None) -> tuple[Integers, Fla
     return orders, tied
 
 
-def _cut_at_large_ties(orders: Integers, tied: Flags, m: int, partial: str) -> Flags:
-    """End each ballot where a tie too large to sum over begins. Returns the ballots cut."""
-    cut = np.zeros(len(orders), bool)
-    for row in np.flatnonzero(tied.sum(axis=1) >= LARGEST_TIE):
-        length = int((orders[row] != EMPTY).sum())
-        starts = np.flatnonzero(~tied[row, :length])
-        sizes = np.diff(starts, append=length)
-        if partial == "subset" or length == m:
-            sizes = sizes[:-1]  # a tie of all that are left has probability 1
-        if (sizes > LARGEST_TIE).any():
-            cut[row], start = True, starts[np.argmax(sizes > LARGEST_TIE)]
-            if partial == "top":
-                orders[row, start:], tied[row, start:] = EMPTY, False
-            else:
-                orders[row, start:length].sort()
-                tied[row, start + 1 : length] = True
-    return cut
-
-
 def _leave_out_last_place(orders: Integers, tied: Flags, m: int) -> None:
     if orders.shape[1] >= m:
         groups = np.cumsum(~tied, axis=1, dtype=np.int16)
         is_last = (groups == groups[:, [m - 1]]) & (orders[:, [m - 1]] != EMPTY)
         orders[is_last], tied[is_last] = EMPTY, False
-
-
-def _notes(cut: int, emptied: int, silent: int) -> tuple[str, ...]:
-    notes = []
-    too_large = f"a tie of over {LARGEST_TIE} alternatives"
-    if cut:
-        notes.append(f"Cut off {counted(cut, 'ballot')} at {too_large}.")
-    if emptied:
-        notes.append(f"Dropped {counted(emptied, 'ballot')} whose first place is {too_large}.")
-    if silent:
-        notes.append(f"Dropped {counted(silent, 'ballot')} with no alternative above another.")
-    return tuple(map(Doubt, notes))

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 
-def design_of(ballots: Orders, answers: "csr_array[np.int64] | None", *, is_whole: bool) -> Design:
+def design_of(ballots: Orders, answers: "csr_array[np.int64] | None") -> Design:
     """The questionnaires that occur. Past the limit of size, a random part of them.
 
-    What is left out, or was cut off a ballot, is covered by a questionnaire with no voters that
+    What is left out is covered by a questionnaire with no voters that
     shows nothing for sure and may show anything. So no proof uses it, and a rival must match it.
     """
     first, shape_of = distinct_rows(_shapes(ballots))
@@ -38,11 +38,9 @@ def design_of(ballots: Orders, answers: "csr_array[np.int64] | None", *, is_whol
         new = task_of.cache_info().currsize - known
         room -= len(tasks) + new * max(len(asked.offered) for asked in tasks)
         if room < 0:
-            is_whole = False
+            most = 1 if answers is None else int(answers.sum(axis=1).max())
+            voters[(Task(everything, 0, ballots.m - 1),) * most] += 0
             break
-    if not is_whole:
-        most = 1 if answers is None else int(answers.sum(axis=1).max())
-        voters[(Task(everything, 0, ballots.m - 1),) * most] += 0
     return Design.listed(ballots.m, voters)
 
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from plident.certificate.design import Drawn, Listed, Task
-from plident.errors import InputError
-from plident.model.ballots import EMPTY, LARGEST_TIE, Flags, Floats, Integers
+from plident.model.ballots import EMPTY, Flags, Floats, Integers
 from plident.model.design import Design
 
 
@@ -96,11 +95,6 @@ def _fill(asked: Task, offered: Flags, recorded: Flags, tied: Flags) -> None:
     offered[list(asked.offered)] = True
     place = asked.top
     for size in asked.ties:
-        if size > LARGEST_TIE:
-            raise InputError(
-                f"The design has a tie of {size:,} alternatives, which is past the limit of "
-                f"{LARGEST_TIE}. Give the ballots themselves with --design."
-            )
         tied[place + 1 : place + size] = True
         place += size
     recorded[:place] = True

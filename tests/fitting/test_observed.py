@@ -79,7 +79,7 @@ def test_starts_that_reach_one_distribution_go_to_the_verifier(monkeypatch):
     assert not fit(prepare(drawn(SEPARATED, 500), 0), 2, Settings(n_init=4)).hints
 
 
-def test_a_rival_must_also_match_what_was_cut_off_after_a_large_tie():
+def test_a_rival_must_also_match_the_places_after_a_large_tie():
     names = letters(12)
     mixture = Mixture([1, 1], [range(1, 13), range(12, 0, -1)], names)
     certificate, source = judged(mixture, [[names[0], set(names[1:10]), names[10], names[11]]])

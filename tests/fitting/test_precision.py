@@ -121,12 +121,6 @@ def test_an_alternative_that_is_never_offered_has_no_error(repeats):
     assert np.isnan(precision.worth_errors).all()
 
 
-def test_a_stored_tie_past_the_limit_is_refused():
-    design = Design.listed(40, {(Task(tuple(range(40)), 0, 30, (30,)),): 1})
-    with pytest.raises(InputError, match="tie of 30"):
-        precision_of(Mixture([1], [[1] * 40]), 10, design)
-
-
 def test_a_coin_needs_385_tosses():
     precision = for_top(Mixture([1], [[1, 1]], "HT"), 100, None)
     assert precision.worth_errors == pytest.approx(np.full((1, 2), 0.05))

@@ -76,15 +76,13 @@ def test_tallies_are_the_gradient(rows, partial):
         assert gradient[i, r] == pytest.approx(slope, abs=1e-7)
 
 
-def test_the_largest_tie_is_summed_and_a_larger_one_is_cut_off():
+def test_a_tie_of_any_size_has_its_probability():
     model = known(*[1] * 11)
     eight, nine = set("BCDEFGHI"), set("BCDEFGHIJ")
     assert exp(model.score([["A", eight]])) == pytest.approx(1 / 11 / 45)
-    assert exp(model.score([["A", nine]])) == pytest.approx(1 / 11)
-    ballots = read_ballots([["A", nine], ["A", nine], ["B", "A"]], alternatives=letters(11))
-    assert "Cut off 2 ballots at a tie of over 8 alternatives." in ballots.notes
+    assert exp(model.score([["A", nine]])) == pytest.approx(1 / 11 / 10)
     subset = read_ballots([["A", nine, "K"]], partial="subset")
-    assert exp(model.score(subset)) == pytest.approx(1 / 11)
+    assert exp(model.score(subset)) == pytest.approx(1 / 11 / 10)
 
 
 def test_more_alternatives_than_bits_in_a_word():

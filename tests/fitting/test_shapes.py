@@ -1,6 +1,5 @@
 from collections import Counter
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -75,15 +74,6 @@ def test_dropping_from_pairs_removes_their_tasks_and_their_voters():
     ballots = read(rows, partial="subset", voter=list("xxyzz")).without("B", "C")
     assert ballots.n_voters == 1
     assert ballots.design.voters() == ballots.shapes.voters() == {(task([0, 1]),): 1}
-
-
-@pytest.mark.parametrize("partial", ["top", "subset"])
-def test_a_cut_tie_leaves_room_for_all_that_was_cut(partial):
-    row = [[0], list(range(1, 10)), [10], [11]]
-    design = read([row, row], m=12, partial=partial, voter=[1, 1]).design
-    everything = tuple(range(12))
-    assert design.voters() == {(task(everything, 1),) * 2: 1, (Task(everything, 0, 11),) * 2: 0}
-    assert (design.places, design.widened().places) == (1, 11)
 
 
 def test_past_the_limit_a_part_is_listed_and_the_rest_is_covered(monkeypatch):

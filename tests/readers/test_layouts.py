@@ -207,8 +207,6 @@ def test_what_was_dropped_or_is_missing_is_a_doubt(read):
     assert "first line 4" in doubts(
         read("# DATA TYPE: soc\n# NUMBER ALTERNATIVES: 3\n1: 1,2,3\n1: 2")
     )
-    large = doubts(read("1: {1,2,3,4,5,6,7,8,9},10,11\n1: 1,2"))
-    assert large == "Dropped 1 ballot whose first place is a tie of over 8 alternatives."
     assert "Skipped lines 1 and 5" in doubts(read("A poll\n1st,2nd\nA,B\nB,A\nSource: us"))
 
 
