@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 
 from plident.certificate import format as stored
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
-from plident.certificate.parsing import convert, parse_document
+from plident.certificate.parsing import parse_document
 from plident.checker.core import check_certificate
 from plident.errors import InputError
 from plident.files import PathLike
@@ -123,9 +123,7 @@ def check(certificate: stored.Certificate | Mapping[str, Any] | PathLike) -> boo
     True
     """
     document: object = certificate
-    if isinstance(certificate, stored.Certificate):
-        document = certificate.to_builtins()  # building one by hand validates nothing
-    elif isinstance(certificate, str) and certificate.lstrip().startswith("{"):
+    if isinstance(certificate, str) and certificate.lstrip().startswith("{"):
         document = parse_document(certificate)
     elif isinstance(certificate, str | os.PathLike):
         document = parse_document(read_source(certificate, MAX_BYTES).text)
@@ -144,9 +142,7 @@ def checked(document: object) -> stored.Certificate | str:
             from plident.theorems.records import recheck
 
             return recheck(document)
-    certificate = convert(document, stored.Certificate)
-    check_certificate(certificate)
-    return certificate
+    return check_certificate(document)
 
 
 def _design(mixture: Mixture, source: Any, **drawn: int | None) -> Design:

@@ -38,8 +38,8 @@ def report(subject: PlackettLuceMixture | Certificate, path: PathLike) -> None:
     check_report_path(path)
     ensure_writable([path])
     if isinstance(subject, Certificate):
-        check_certificate(subject)  # the report says that it was checked
-        source = verdict_report(subject, rounding=getattr(subject, "rounding", None))
+        checked = check_certificate(subject)  # the report says that it was checked
+        source = verdict_report(checked, rounding=getattr(subject, "rounding", None))
     elif not isinstance(subject, PlackettLuceMixture):
         raise InputError("A report is of a fitted PlackettLuceMixture, or of what verify returns.")
     else:

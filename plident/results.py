@@ -5,6 +5,7 @@ from typing import Any, Self
 from msgspec.structs import asdict
 
 from plident.certificate import format as stored
+from plident.checker.core import check_certificate
 from plident.display import blocs_frame, data_frame, html_table, paragraph
 from plident.fitting import planning
 from plident.model.rounding import Rounding
@@ -22,7 +23,7 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
 
     @classmethod
     def of(cls, record: stored.Certificate, rounding: Rounding | None = None) -> Self:
-        """The record, with what its views need. That is no part of its claim, JSON or equality."""
+        """A checked record, with what its views need. That is no part of its JSON or equality."""
         certificate = cls(**asdict(record))
         vars(certificate).update(rounding=rounding)
         return certificate
@@ -48,7 +49,8 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
         return blocs_frame(self.mixture.alternatives, with_rivals(self))
 
     def _repr_html_(self) -> str:
-        return certificate_html(self, self.rounding)
+        # One that was built or changed by hand has not been through `of`, or the checker.
+        return certificate_html(self if vars(self) else check_certificate(self), self.rounding)
 
 
 class Plan(planning.Plan, frozen=True):

@@ -5,13 +5,13 @@ python reports/build.py [irish-1997.csv]
 The Irish ballots are not ours to include. Without them, that report keeps its stored source.
 """
 
+import json
 import os
 import sys
 from pathlib import Path
 
-import msgspec
-
 import plident
+from plident.certificate.parsing import convert
 from plident.estimator import results_of
 from plident.files import write_atomically
 from plident.reporting.fit import Summary
@@ -65,7 +65,7 @@ def main() -> None:
     files = sources() | (irish_sources(sys.argv[1]) if sys.argv[1:] else {})
     for path, text in files.items():
         write_atomically(path, text)
-    irish = msgspec.json.decode(IRISH.with_suffix(".json").read_bytes(), type=plident.Certificate)
+    irish = convert(json.loads(IRISH.with_suffix(".json").read_bytes()), plident.Certificate)
     plident.plot(irish, IRISH.with_suffix(".png"))
     for path in sorted(ROOT.glob("reports/*.tex")):
         try:

@@ -5,17 +5,14 @@ The built-in `acyclic_siblings` misses a circle through a package's own `__init_
 
 from graphlib import CycleError, TopologicalSorter
 
-from importlinter import Contract, ContractCheck, fields, output
+from importlinter import Contract, ContractCheck, output
 
 
 class Acyclic(Contract):
     """Imports inside functions and under TYPE_CHECKING count."""
 
-    ignore_importers = fields.ListField(subfield=fields.StringField(), required=False)
-
     def check(self, graph, verbose):
-        modules = graph.modules - set(self.ignore_importers or ())
-        imports = {module: graph.find_modules_directly_imported_by(module) for module in modules}
+        imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
         try:
             TopologicalSorter(imports).prepare()
         except CycleError as error:

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec import Meta
 
 from plident.certificate.limits import MAX_ALTERNATIVES
-from plident.certificate.proofs import GenericProof, Threshold
+from plident.certificate.proofs import GenericProof
 from plident.certificate.records import Record
 
 MAX_NUMBER = 10**18  # a larger k is stored as a string, which no JSON reader rounds
@@ -33,7 +33,7 @@ class CellCertificate(Record, frozen=True, omit_defaults=True):
     Ballots show the first `top` places, or full rankings if it is None.
     """
 
-    format: Literal[1, 2]
+    format: Literal[3]
     kind: Literal["cell"]
     m: Annotated[int, Meta(ge=2, le=MAX_ALTERNATIVES)]
     k_from: Count
@@ -41,12 +41,6 @@ class CellCertificate(Record, frozen=True, omit_defaults=True):
     status: Status
     proof: GenericProof
     top: Annotated[int, Meta(ge=1, le=MAX_ALTERNATIVES)] | None = None
-
-    @property
-    def least_format(self) -> Literal[1, 2]:
-        """Format 2 adds short ballots, the threshold theorem, and counts as strings."""
-        has_string = isinstance(self.k_from, str) or isinstance(self.k_to, str)
-        return 2 if self.top is not None or isinstance(self.proof, Threshold) or has_string else 1
 
 
 def stored_count(k: int) -> Count:

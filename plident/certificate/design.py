@@ -32,7 +32,7 @@ class Drawn(Record, frozen=True, tag="drawn", tag_field="kind"):
 class Listed(Record, frozen=True, tag="listed", tag_field="kind"):
     """Each questionnaire lists the tasks of one voter, as positions in `tasks`.
 
-    `voters` counts those who answered each, for standard errors. No proof reads it.
+    `voters` counts those who answered each. A proof reads only whether there are any.
     """
 
     tasks: Annotated[tuple[Task, ...], Meta(min_length=1)]
@@ -40,6 +40,19 @@ class Listed(Record, frozen=True, tag="listed", tag_field="kind"):
         tuple[Annotated[Indices, Meta(min_length=1)], ...], Meta(min_length=1)
     ]
     voters: tuple[Annotated[int, Meta(ge=0)], ...]
+
+    def as_answered(self) -> "Listed":
+        """A questionnaire with no voters shows nothing for sure. A rival must still match it."""
+        if all(self.voters):
+            return self
+        unanswered = [Task(task.offered, 0, task.reach) for task in self.tasks]
+        positions: dict[Task, int] = {}
+        questionnaires = []
+        for listed, count in zip(self.questionnaires, self.voters, strict=True):
+            tasks = self.tasks if count else unanswered
+            moved = {i: positions.setdefault(tasks[i], len(positions)) for i in set(listed)}
+            questionnaires.append(tuple(moved[i] for i in listed))
+        return Listed(tuple(positions), tuple(questionnaires), self.voters)
 
 
 StatedDesign = Drawn | Listed

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from msgspec import UNSET, Meta, UnsetType
+from msgspec import Meta
 
 from plident.certificate.base import BaseEvidence
 from plident.certificate.limits import MAX_BITS
@@ -79,7 +79,7 @@ class Flattening(BaseEvidence, frozen=True, tag="flattening"):
     base: Index
     equations: Annotated[tuple[Quartic, ...], Meta(max_length=40)]
     ratios: tuple[Ratio, Ratio, Ratio, Ratio]
-    strays: bool | UnsetType = UNSET  # ties bring solutions that are no components
+    strays: bool = False  # ties bring solutions that are no components
 
 
 class Pencil(BaseEvidence, frozen=True, tag="pencil"):

@@ -7,14 +7,10 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from plident.certificate.design import StatedDesign
-from plident.certificate.evidence import Evidence, Flattening
+from plident.certificate.evidence import Evidence
 from plident.certificate.near import NearRival
-from plident.certificate.proofs import Parameters, Threshold
-from plident.certificate.records import Numbers, Record
-
-# What a reader of format 1 knows, for one ballot from each voter.
-_FIRST_METHODS = {"single", "kruskal", "independence", "flattening", "pencil", "cubic"}
-_FIRST_METHODS |= {"dimension", "search", "none"}
+from plident.certificate.proofs import Parameters
+from plident.certificate.records import Numbers, Record, as_document
 
 
 class Verdict(StrEnum):
@@ -40,29 +36,22 @@ class NamedParameters(Record, frozen=True):
 class Certificate(Record, frozen=True, omit_defaults=True):
     """A verdict with its proof. `local` and `generic` are None where nothing is proved."""
 
-    format: Literal[1, 2]
+    format: Literal[3]
     verdict: Verdict
     mixture: NamedParameters
-    top: Annotated[int, msgspec.Meta(ge=1)] | None
+    top: Annotated[int, msgspec.Meta(ge=1)] | None  # repeats what the design says, and must agree
+    design: StatedDesign
     local: bool | None
     generic: bool | None
     rival: Parameters | None
     evidence: Evidence
     notes: tuple[str, ...]
     precision: dict[str, Any] | None = None  # standard errors: estimates, which are not checked
-    design: StatedDesign | None = None  # format 1 has none: each voter casts one top-T ballot
     near_rival: NearRival | None = None  # it has no bearing on the verdict
-
-    def __post_init__(self) -> None:
-        if (self.format == 1) != (self.design is None):
-            raise ValueError("format 2 states a design, and format 1 does not")
-        if self.format == 1 and self.near_rival is not None:
-            raise ValueError("format 1 has no near rival")
 
     def to_builtins(self) -> dict[str, Any]:
         """The certificate as JSON values. Notes lose their kinds."""
-        plain = msgspec.structs.replace(self, notes=tuple(map(str, self.notes)))
-        return dict(msgspec.to_builtins(plain))
+        return as_document(self)
 
     def to_json(self) -> str:
         """The certificate as a JSON document, which `plident check` reads."""
@@ -74,20 +63,3 @@ class Certificate(Record, frozen=True, omit_defaults=True):
     def __repr__(self) -> str:
         m, k = len(self.mixture.alternatives), len(self.mixture.weights)
         return f"<Certificate: {self.verdict}, m={m}, k={k}, method={self.evidence.method}>"
-
-
-def fits_format_1(evidence: Evidence) -> bool:
-    """Whether the first format can hold this evidence about one ballot from each voter."""
-    if isinstance(evidence, Flattening) and evidence.strays is not msgspec.UNSET:
-        return False
-    return evidence.method in _FIRST_METHODS and not isinstance(evidence.generic, Threshold)
-
-
-def schema() -> dict[str, Any]:
-    """The JSON Schema that ships as schema.json."""
-    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
-    document = dict(json.loads(json.dumps(dialect | msgspec.json.schema(Certificate))))  # no tuples
-    for definition in document["$defs"].values():
-        if "description" in definition:  # a docstring, whose example is for Python alone
-            definition["description"] = definition["description"].partition("\n\n>>>")[0]
-    return document

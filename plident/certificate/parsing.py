@@ -6,11 +6,11 @@ from typing import Any, TypeVar
 import msgspec
 
 from plident.certificate.limits import MAX_BYTES
+from plident.certificate.records import Record, as_document
+from plident.certificate.upgrade import upgraded
 from plident.errors import FalseCertificate, MalformedCertificate
 
 T = TypeVar("T")
-
-NEWEST_FORMAT = 2
 
 _REMEDY = "Use a file as plident wrote it, such as the output of `plident verify --json`."
 
@@ -40,13 +40,14 @@ def parse_document(text: str) -> dict[str, Any]:
 
 
 def convert(document: object, kind: type[T]) -> T:
-    """The document as a typed record."""
-    version = document.get("format") if isinstance(document, dict) else None
-    if isinstance(version, int) and NEWEST_FORMAT < version < 10**6:
-        raise MalformedCertificate(f"This certificate has format {version}. Upgrade plident.")
+    """A document of any format, or a record, as a new record whose fields are within bounds.
+
+    Making a record checks none of its bounds, so the checker takes only what this returns.
+    """
     try:
-        return msgspec.convert(document, kind)
-    except (msgspec.ValidationError, UnicodeError) as error:
+        plain = as_document(document) if isinstance(document, Record) else document
+        return msgspec.convert(upgraded(plain), kind)
+    except (msgspec.ValidationError, UnicodeError, TypeError, RecursionError) as error:
         cause = str(error)[:300]
         raise MalformedCertificate(f"This is not a certificate: {cause}. {_REMEDY}") from None
 

@@ -3,6 +3,7 @@
 Alternatives, components and groups are counted from 0.
 """
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -18,32 +19,39 @@ class Parameters(Record, frozen=True):
     components: tuple[Numbers, ...]
 
 
-class FullRank(Record, frozen=True, omit_defaults=True, tag="full_rank", tag_field="proof"):
+class FullRank(Record, frozen=True, tag="full_rank", tag_field="proof"):
     """Locally identifiable: the Jacobian of these outcomes has rank k·m modulo the prime."""
 
     prime: Modulus
     rank: Index
-    outcomes: tuple[Indices, ...]  # first places of all the alternatives
-    events: tuple[Event, ...] = ()  # outcomes of any other kind
+    events: tuple[Event, ...]
 
 
-class Ties(Record, frozen=True, omit_defaults=True):
-    """Some components, the groups of alternatives that tie in them, and a basis of outcomes.
+class Ties(Record, frozen=True):
+    """Some components, the groups of alternatives that tie in them, and a basis of events.
 
-    A word lists the group in each place of one ballot that shows the whole design. With no
-    ties, the basis may instead be events of the design itself.
+    The events are those of one ballot that shows the whole design, with groups in place of
+    alternatives. With no ties, they may instead be events of the design itself.
     """
 
     components: Indices
     groups: tuple[Indices, ...]
-    words: tuple[Indices, ...]
-    events: tuple[Event, ...] = ()
+    events: tuple[Event, ...]
+
+    @classmethod
+    def untied(cls, m: int, k: int, events: Iterable[Event]) -> "Ties":
+        """All k components, with each alternative in a group of its own."""
+        return cls(tuple(range(k)), tuple((i,) for i in range(m)), tuple(events))
+
+    @property
+    def is_one_ballot(self) -> bool:
+        """Whether each event is the first places of one ballot that offers everything."""
+        return all(len(event) == 1 and event[0].offered is None for event in self.events)
 
     @property
     def depth(self) -> int:
-        """The most places in one outcome."""
-        of_events = (sum(len(answer.order) for answer in event) for event in self.events)
-        return max([0, *map(len, self.words), *of_events])
+        """The most places in one event."""
+        return max((sum(len(answer.order) for answer in event) for event in self.events), default=0)
 
 
 class Continuum(Record, frozen=True, tag="continuum", tag_field="proof"):
@@ -96,7 +104,7 @@ class KruskalBound(Record, frozen=True, tag="kruskal_bound", tag_field="proof"):
     sizes: tuple[Index, Index, Index]
 
 
-class Tangency(Record, frozen=True, omit_defaults=True, tag="tangency", tag_field="proof"):
+class Tangency(Record, frozen=True, tag="tangency", tag_field="proof"):
     """Generically identifiable: a hyperplane tangent at k points touches in isolated points.
 
     The hyperplane combines a basis of the gradients' kernel with the powers of `mixing`.
@@ -104,9 +112,8 @@ class Tangency(Record, frozen=True, omit_defaults=True, tag="tangency", tag_fiel
 
     prime: Modulus
     points: tuple[Indices, ...]
-    outcomes: tuple[Indices, ...]
+    events: tuple[Event, ...]
     mixing: Index
-    events: tuple[Event, ...] = ()
 
 
 class Excess(Record, frozen=True, tag="excess", tag_field="proof"):

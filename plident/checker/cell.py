@@ -11,7 +11,6 @@ from plident.certificate.parsing import convert, require
 from plident.certificate.proofs import Excess, KruskalBound, OpenSet, Tangency, Theorem, Threshold
 from plident.checker.design import one_ballot
 from plident.checker.generic import check_generic
-from plident.errors import MalformedCertificate
 
 _PROOFS: dict[Status, tuple[type, ...]] = {
     Status.ALWAYS: (Theorem,),
@@ -30,10 +29,6 @@ _CLAIMS = {
 def check_cell(document: object) -> str:
     """What the document proves. Raises FalseCertificate or MalformedCertificate."""
     cell = convert(document, CellCertificate)
-    if cell.format < cell.least_format:
-        raise MalformedCertificate(
-            "This cell needs format 2. Write it again with `plident explore map --certificates`."
-        )
     k_from, k_to = int(cell.k_from), None if cell.k_to is None else int(cell.k_to)
     require(k_to is None or k_from <= k_to, "The range of k is empty")
     fits = isinstance(cell.proof, _PROOFS.get(cell.status, ()))

@@ -19,7 +19,7 @@ _TOO_LONG = 10**limits.MAX_DIGITS
 OnWork = Callable[[int], None]  # told the size of a slow step before it is taken, and may raise
 
 
-def unhurried(_work: int) -> None:
+def no_time_limit(_work: int) -> None:
     """Allow any step."""
 
 
@@ -30,7 +30,7 @@ class Claim:
     weights: tuple[fmpq, ...]
     worths: tuple[tuple[int, ...], ...]
     design: Design
-    on_work: OnWork = unhurried
+    on_work: OnWork = no_time_limit
 
     @property
     def places(self) -> int:
@@ -55,12 +55,9 @@ class Claim:
 
 
 def read_claim(
-    weights: Numbers,
-    components: Sequence[Numbers],
-    top: int | None,
-    stated: StatedDesign | None = None,
+    weights: Numbers, components: Sequence[Numbers], stated: StatedDesign | None = None
 ) -> Claim:
-    """Parse a mixture, and require that it is one. With no design, a voter casts one ballot."""
+    """Parse a mixture, and require that it is one. With no design, a voter ranks everything."""
     k, m = len(components), len(components[0]) if components else 0
     if problem := limits.size_problem(m, k):
         raise MalformedCertificate(problem)
@@ -74,10 +71,7 @@ def read_claim(
     require(len(set(worths)) == k, "Two components are equal")
     shares = _distribution(weights)
     exact_weights = tuple(fmpq(share, sum(shares)) for share in shares)
-    if stated is None:
-        return Claim(exact_weights, tuple(worths), one_ballot(m, top))
-    design = read_design(m, stated)
-    require(top == design.top, "`top` is not that of the design")
+    design = one_ballot(m, None) if stated is None else read_design(m, stated)
     return Claim(exact_weights, tuple(worths), design)
 
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import msgspec
+
 from plident.certificate import limits
 from plident.certificate.base import BaseEvidence
 from plident.certificate.evidence import (
@@ -20,7 +22,7 @@ from plident.certificate.evidence import (
     Unproved,
 )
 from plident.certificate.format import Certificate, Verdict
-from plident.certificate.parsing import require, within_limit
+from plident.certificate.parsing import convert, require, within_limit
 from plident.certificate.proofs import Continuum, Disconnected, Tangency, Theorem
 from plident.certificate.spans import (
     Collinear,
@@ -31,14 +33,14 @@ from plident.certificate.spans import (
     Subdivision,
     Unseen,
 )
-from plident.checker.claim import Claim, OnWork, read_claim, unhurried
+from plident.checker.claim import Claim, OnWork, no_time_limit, read_claim
 from plident.checker.cubic import check_cubic
 from plident.checker.flattening import check_flattening
 from plident.checker.generic import check_generic, is_always
 from plident.checker.independence import check_independence
 from plident.checker.kruskal import check_kruskal
 from plident.checker.local import check_local
-from plident.checker.near import check_near_rival
+from plident.checker.near import check_near
 from plident.checker.pencil import check_pencil
 from plident.checker.pieces import check_pieces
 from plident.checker.rival import check_rival
@@ -100,11 +102,13 @@ _UNIQUENESS: dict[type, Callable[[Any, Claim], None]] = {
 }
 
 
-def check_certificate(certificate: Certificate, on_work: OnWork = unhurried) -> None:
-    """Return if the certificate is valid. Raises FalseCertificate or MalformedCertificate."""
-    mixture, evidence = certificate.mixture, certificate.evidence
-    claim = read_claim(mixture.weights, mixture.components, certificate.top, certificate.design)
-    names = mixture.alternatives
+def check_certificate(document: object, on_work: OnWork = no_time_limit) -> Certificate:
+    """The entrance to the checker, for JSON values or a record. Returns the record it proved.
+
+    Raises FalseCertificate or MalformedCertificate.
+    """
+    certificate, claim = _read(document)
+    names, evidence = certificate.mixture.alternatives, certificate.evidence
     require(len(set(names)) == len(names) == claim.m, "The alternatives are not named once each")
     _check_consistency(certificate)
 
@@ -118,7 +122,7 @@ def check_certificate(certificate: Certificate, on_work: OnWork = unhurried) -> 
     if certificate.rival is not None and evidence.rival is not None:
         check_rival(certificate.rival, evidence.rival, claim)
     if certificate.near_rival is not None:
-        check_near_rival(certificate.near_rival, claim)
+        check_near(certificate.near_rival, claim)
 
     if isinstance(evidence.generic, Tangency):
         within_limit(claim.k * claim.m, limits.MAX_UNKNOWNS, "The tangency test's size")
@@ -126,6 +130,24 @@ def check_certificate(certificate: Certificate, on_work: OnWork = unhurried) -> 
     if evidence.generic is not None:
         generic = check_generic(evidence.generic, claim.design, claim.k)
     require(certificate.generic is generic, "`generic` is not what the evidence proves")
+    if isinstance(document, Certificate):  # its notes keep their kinds
+        return msgspec.structs.replace(certificate, notes=document.notes)
+    return certificate
+
+
+def check_near_rival(document: object) -> None:
+    """Check only the near rival, of a certificate whose verdict has been checked."""
+    certificate, claim = _read(document)
+    if certificate.near_rival is not None:
+        check_near(certificate.near_rival, claim)
+
+
+def _read(document: object) -> tuple[Certificate, Claim]:
+    certificate = convert(document, Certificate)
+    mixture = certificate.mixture
+    claim = read_claim(mixture.weights, mixture.components, certificate.design)
+    require(certificate.top == claim.design.top, "`top` is not that of the design")
+    return certificate, claim
 
 
 def _check_consistency(certificate: Certificate) -> None:

@@ -40,6 +40,7 @@ class _Distribution:
 def check_cubic(evidence: Cubic, claim: Claim) -> None:
     require((claim.m, claim.k) == (3, 2), "The cubic needs 3 alternatives and 2 components")
     require(claim.is_full, "The cubic needs full rankings")
+    claim.on_work(evidence.bits**2 // 10)
     point = _Distribution(claim)
     cubic = _determinant(point)
     require(not cubic.is_zero(), "The cubic is zero")

@@ -4,7 +4,7 @@ Uniqueness may rest on any part of what is surely shown. A rival must match all 
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, product
@@ -90,7 +90,9 @@ class Design:
             holders.append(self._holders(offered, places, asked[offered]))
         return not holders or bool(set.intersection(*sorted(holders, key=len)))
 
-    def shows_every(self, lists: Sequence[set[tuple[Question, ...]]]) -> bool:
+    def shows_every(
+        self, lists: Sequence[set[tuple[Question, ...]]], on_work: Callable[[int], None]
+    ) -> bool:
         """Whether it shows every questionnaire that joins one entry of each list."""
         longest = sum(max(map(len, entries)) for entries in lists)
         if isinstance(self.stated, Drawn):
@@ -98,6 +100,7 @@ class Design:
         count = prod(map(len, lists))
         within_limit(count, limits.MAX_JOINED, "The number of questionnaires")
         within_limit(count * longest, limits.MAX_EVENT_WORK, "The length of the questionnaires")
+        on_work(count * longest * (1_000 + len(self.stated.questionnaires)))
         return all(self.shows(list(chain(*entries))) for entries in product(*lists))
 
     def _holders(self, offered: Indices, places: int, times: int) -> set[int]:
@@ -145,7 +148,7 @@ def read_design(m: int, stated: StatedDesign) -> Design:
         fits = max(task.top, 1) <= task.reach < len(task.offered)
         require(fits, "A task's places do not fit its offer")
         require(task.top + sum(task.ties) <= task.reach, "A task's ties go past its reach")
-    return Design(m, stated)
+    return Design(m, stated.as_answered())
 
 
 def require_set(indices: Indices, m: int, subject: str) -> None:

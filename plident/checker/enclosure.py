@@ -24,9 +24,7 @@ def check_enclosure(enclosure: Enclosure, rival: Parameters, claim: Claim) -> st
     require(len(enclosure.centre) == unknowns, "The centre has the wrong length")
     require_distinct(enclosure.fixed, unknowns, "A fixed entry")
     free = sorted(set(range(unknowns)) - set(enclosure.fixed))
-    require(
-        0 < len(free) == len(ties.words) + len(ties.events), "The enclosure's system is not square"
-    )
+    require(0 < len(free) == len(ties.events), "The enclosure's system is not square")
     shares = check_ties(ties, claim)
     exact_centre = [number(text) for text in enclosure.centre]
     require(all(entry > 0 for entry in exact_centre), "The rival is not positive")
@@ -42,10 +40,10 @@ def check_enclosure(enclosure: Enclosure, rival: Parameters, claim: Claim) -> st
         return "continuum"  # the test succeeds for all nearby values of the fixed entries too
     # A rival that is alone on outcomes that the design may not show need not be alone on it.
     design = claim.design
-    if ties.events:
-        is_shown = all(task.top == task.reach for task in design.tasks)
-    else:
+    if ties.is_one_ballot:
         is_shown = design.cover == design.places
+    else:
+        is_shown = all(task.top == task.reach for task in design.tasks)
     return "isolated" if is_shown and unknowns == claim.k * claim.m else "unknown"
 
 

@@ -32,8 +32,10 @@ def check_flattening(evidence: Flattening, claim: Claim) -> None:
     points: list[Known] = [{evidence.base: fmpq(1)}]
     cost = 0
     for ratio in evidence.ratios:
-        cost += len(points) * _cost(ratio, evidence.equations)
+        step = len(points) * _cost(ratio, evidence.equations)
+        cost += step
         within_limit(cost, limits.MAX_ELIMINATION_COST, "The elimination's cost")
+        claim.on_work(1_000 * step)  # a unit of this cost takes a microsecond or more
         points = [longer for point in points for longer in _extend(point, ratio, equations)]
         within_limit(len(points), limits.MAX_ROOTS, "The number of partial solutions")
     survivors = {tuple(point[i] for i in range(5)) for point in points}

@@ -1,5 +1,6 @@
 """Generic identifiability of k components under a design, proved or disproved."""
 
+from dataclasses import replace
 from math import factorial, perm
 
 from plident.certificate.design import Drawn, Task
@@ -16,7 +17,7 @@ from plident.certificate.proofs import (
 )
 from plident.checker.bounds import dimension_bound
 from plident.checker.claim import read_claim
-from plident.checker.design import Design
+from plident.checker.design import Design, one_ballot
 from plident.checker.local import check_local, require_disconnected
 from plident.checker.rival import check_rival
 
@@ -83,8 +84,9 @@ def _check_open_set(proof: OpenSet, design: Design, k: int) -> None:
     m, places = design.m, design.cover
     is_square = places is not None and k * m == perm(m, places)
     require(is_square, "An open set of rivals needs a square system")
-    witness = read_claim(proof.mixture.weights, proof.mixture.components, places)
+    witness = read_claim(proof.mixture.weights, proof.mixture.components)
     require((witness.m, witness.k) == (m, k), "The witness has another m or k")
+    witness = replace(witness, design=one_ballot(m, places))
     require(proof.rival_proof.extent == "isolated", "The witness's rival is not regular")
     check_local(proof.local, witness)
     check_rival(proof.rival, proof.rival_proof, witness)

@@ -6,11 +6,11 @@ from flint import nmod, nmod_mat
 
 from plident.certificate import limits
 from plident.certificate.parsing import require, within_limit
-from plident.certificate.proofs import Continuum, FullRank, LocalProof
+from plident.certificate.proofs import Continuum, FullRank, LocalProof, Ties
 from plident.checker.claim import Claim, require_prime
 from plident.checker.design import Design
 from plident.checker.events import require_shown
-from plident.checker.words import Share, check_ties, require_words, shares_of
+from plident.checker.words import Share, check_ties, shares_of
 from plident.errors import FalseCertificate
 
 
@@ -31,21 +31,19 @@ def require_disconnected(design: Design) -> None:
 
 
 def _check_full_rank(proof: FullRank, claim: Claim) -> None:
-    sizes, unknowns = [1] * claim.m, claim.k * claim.m
-    shares = shares_of(proof.outcomes, proof.events, sizes)
-    require(proof.rank == len(shares) == unknowns, "The rank is not k·m")
-    require_words(proof.outcomes, sizes, claim.places)
+    require(proof.rank == len(proof.events) == claim.k * claim.m, "The rank is not k·m")
     require_shown(proof.events, claim.design, claim.k)
+    shares = shares_of(Ties.untied(claim.m, claim.k, proof.events))
     _require_independent(shares, claim.worths, claim.places, proof.prime)
 
 
 def _check_continuum(proof: Continuum, claim: Claim) -> None:
     """The implicit function theorem, for a Jacobian that is onto and has a kernel."""
     ties = proof.ties
-    require(proof.rank == len(ties.words) + len(ties.events), "The rank is not the number of words")
+    require(proof.rank == len(ties.events), "The rank is not the number of events")
     require(len(ties.components) * len(ties.groups) > proof.rank, "No parameter is to spare")
     shares = check_ties(ties, claim)
-    if claim.design.cover == 1 and not ties.events:
+    if claim.design.cover == 1 and ties.is_one_ballot:
         return  # ψ(x) = x, so each component's Jacobian is the identity
     points = [[claim.worths[r][group[0]] for group in ties.groups] for r in ties.components]
     _require_independent(shares, points, ties.depth, proof.prime)

@@ -20,8 +20,8 @@ _BITS = 192
 _DEEPEST = 20  # places or tasks that are past the limit already, so counting need go no deeper
 
 
-def check_near_rival(near: NearRival, claim: Claim) -> None:
-    rival = read_claim(near.weights, near.components, None)
+def check_near(near: NearRival, claim: Claim) -> None:
+    rival = read_claim(near.weights, near.components)
     require(rival.k <= claim.k and rival.m == claim.m, "The near rival has another size")
     within_limit(claim.k**2 * claim.m, limits.MAX_TRANSPORT_WORK, "The near rival's size")
     counts = {len(near.prices), len(near.weight_intervals), len(near.worth_shifts)}

@@ -6,6 +6,7 @@ matching, and whose sets link all the alternatives, leave no rival.
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import chain, combinations
 from math import comb
 
@@ -14,7 +15,7 @@ from flint import nmod, nmod_mat
 from plident.certificate import limits
 from plident.certificate.base import BaseEvidence
 from plident.certificate.design import Answer, Event
-from plident.certificate.evidence import Kruskal, Piece, Pieces, Subset
+from plident.certificate.evidence import Independence, Kruskal, Piece, Pieces, Subset
 from plident.certificate.parsing import require, within_limit
 from plident.certificate.pieces import AcrossTasks, Extension, Stack
 from plident.certificate.records import Indices
@@ -22,6 +23,8 @@ from plident.checker.claim import Claim, OnWork, ratios, require_prime
 from plident.checker.design import one_ballot, require_set
 from plident.checker.events import on_offer, questions_of, require_affordable
 from plident.checker.links import Links
+
+_ENTRY_WORK = 100  # to handle one small number in Python
 
 CheckMethod = Callable[[BaseEvidence, Claim], None]
 
@@ -57,9 +60,10 @@ class Matching:
 
 def check_pieces(evidence: Pieces, claim: Claim, check_method: CheckMethod) -> None:
     """`check_method` checks a proof of uniqueness for one ballot."""
-    work = sum(_rank_work(piece, claim.k) for piece in evidence.pieces)
-    within_limit(work, 100 * limits.MAX_STACK_WORK, "The work of all the Kruskal ranks")
-    matching, on_work = Matching(claim), _totalled(claim.on_work)
+    claim = replace(claim, on_work=_totalled(claim.on_work))
+    bits = max(max(row) for row in claim.worths).bit_length()
+    claim.on_work(sum(_known_work(piece, claim, bits) for piece in evidence.pieces))
+    matching = Matching(claim)
     for piece in evidence.pieces:
         if isinstance(piece, Extension):
             _check_extension(piece, claim, matching.links)
@@ -72,7 +76,7 @@ def check_pieces(evidence: Pieces, claim: Claim, check_method: CheckMethod) -> N
         is_new = any(len(matching.links.split(members)) > 1 for members in sets)
         require(is_new, "A piece fixes no new ratio")
         if isinstance(piece, Subset):
-            check_method(piece.evidence, _restricted(piece, claim, on_work))
+            check_method(piece.evidence, _restricted(piece, claim))
         else:
             _check_across_tasks(piece, claim)
         require(matching.can_glue(sets), "Two pieces may match the components differently")
@@ -93,14 +97,28 @@ def _totalled(on_work: OnWork) -> OnWork:
     return spend
 
 
-def _rank_work(piece: Piece, k: int) -> int:
-    """The entries of the matrices behind the piece's Kruskal ranks. Rank 2 needs none."""
-    shapes = []
-    if isinstance(piece, AcrossTasks):
+def _known_work(piece: Piece, claim: Claim, bits: int) -> int:
+    """The work that a piece's sizes foretell. A method reports the rest as it goes.
+
+    `bits` is the length of the largest worth.
+    """
+    k, shapes = claim.k, []  # each Kruskal rank, with its number of rows
+    if isinstance(piece, Extension):
+        worths_read = len(piece.orders) * len(piece.base)
+    elif isinstance(piece, AcrossTasks):
+        answers = [answer for stack in piece.stacks for event in stack.events for answer in event]
+        worths_read = sum(len(answer.offered or range(claim.m)) for answer in answers)
         shapes = [(stack.rank, len(stack.events)) for stack in piece.stacks]
-    elif isinstance(piece, Subset) and isinstance(piece.evidence, Kruskal):
-        shapes = [(factor.rank, len(factor.rankings)) for factor in piece.evidence.factors]
-    return sum(comb(k, rank) * rank * rows for rank, rows in shapes if rank > 2)
+    else:
+        worths_read = len(piece.alternatives)
+        if isinstance(piece.evidence, Independence):
+            worths_read += sum(map(len, piece.evidence.functions))
+        if isinstance(piece.evidence, Kruskal):
+            shapes = [(factor.rank, len(factor.rankings)) for factor in piece.evidence.factors]
+            worths_read += sum(map(len, chain(*(f.rankings for f in piece.evidence.factors))))
+    # Rank 2 needs no matrix.
+    entries = sum(comb(k, rank) * rank * rows for rank, rows in shapes if rank > 2)
+    return _ENTRY_WORK * entries + (_ENTRY_WORK + bits) * k * worths_read
 
 
 def offers(piece: AcrossTasks, m: int) -> list[Indices]:
@@ -118,13 +136,13 @@ def _require_places(alternatives: Iterable[int], places: int, task: Indices, cla
     require(claim.design.shows([(task, needed)]), "A piece needs more than the design shows")
 
 
-def _restricted(piece: Subset, claim: Claim, on_work: OnWork) -> Claim:
+def _restricted(piece: Subset, claim: Claim) -> Claim:
     """The mixture on the subset, where a rival's restriction would be a rival or the same."""
     members = piece.alternatives
     _require_places(members, piece.top, piece.task, claim)
     worths = tuple(ratios(row, [members])[0] for row in claim.worths)
     require(len(set(worths)) == claim.k, "Two components agree on a subset")
-    return Claim(claim.weights, worths, one_ballot(len(members), piece.top), on_work)
+    return Claim(claim.weights, worths, one_ballot(len(members), piece.top), claim.on_work)
 
 
 def _check_extension(piece: Extension, claim: Claim, links: Links) -> None:
@@ -152,7 +170,10 @@ def _check_across_tasks(piece: AcrossTasks, claim: Claim) -> None:
         require_affordable(stack.events, claim.m, claim.k)
         lists.append({questions_of(event, claim.m) for event in stack.events})
         _check_stack(stack, claim, piece.prime)
-    require(claim.design.shows_every(lists), "No one voter answers the three groups of tasks")
+    require(
+        claim.design.shows_every(lists, claim.on_work),
+        "No one voter answers the three groups of tasks",
+    )
 
 
 def _check_stack(stack: Stack, claim: Claim, prime: int) -> None:

@@ -19,7 +19,7 @@ def check_rival(rival: Parameters, proof: RivalProof, claim: Claim) -> None:
     require(0 < len(rival.components) <= claim.k, "The rival has no components or too many")
     require(all(len(row) == claim.m for row in rival.components), "The rival has another m")
     if proof.enclosure is None:
-        exact = replace(read_claim(rival.weights, rival.components, None), design=claim.design)
+        exact = replace(read_claim(rival.weights, rival.components), design=claim.design)
         extent = _check_exact(exact, proof, claim)
     else:
         require(proof.local is None, "An enclosed rival has no exact Jacobian")

@@ -14,24 +14,21 @@ from flint import nmod_mat
 from numpy.typing import NDArray
 
 from plident.certificate import limits
-from plident.certificate.design import Answer, Event
+from plident.certificate.design import Event
 from plident.certificate.parsing import require, within_limit
 from plident.certificate.proofs import Tangency
 from plident.checker.claim import require_prime
 from plident.checker.design import Design
 from plident.checker.events import on_offer, require_shown
-from plident.checker.words import require_words
 
 Array = NDArray[np.int64]
 
 
 @lru_cache(maxsize=2)  # a proposal is checked when it is made, and again in its certificate
 def check_tangency(proof: Tangency, design: Design, k: int) -> None:
-    m, prime = design.m, proof.prime
-    events = [*((Answer(outcome),) for outcome in proof.outcomes), *proof.events]
+    m, prime, events = design.m, proof.prime, proof.events
     _check_sizes(proof, events, m, k)
-    require_words(proof.outcomes, [1] * m, design.places)
-    require_shown(proof.events, design, 1)
+    require_shown(events, design, 1)
 
     model, count = _Model(events, m, prime), len(events)
     gradients = nmod_mat(k * m, count, prime)

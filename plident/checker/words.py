@@ -4,7 +4,6 @@ A component is x = weight × worths, with one entry for each group. Its share of
 ψ(x) = x[first] · ∏ x[next] / (the sum of what is left). With no ties, a word is an outcome.
 """
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
@@ -14,7 +13,6 @@ from typing import Any
 from flint import fmpz_mat, fmpz_mpoly_ctx
 
 from plident.certificate import limits
-from plident.certificate.design import Event
 from plident.certificate.parsing import require, within_limit
 from plident.certificate.proofs import Ties
 from plident.checker.bounds import dimension_bound
@@ -46,13 +44,6 @@ def all_words(sizes: Sequence[int], places: int) -> Iterator[Word]:
         group += 1
 
 
-def require_words(words: Sequence[Word], sizes: Sequence[int], places: int) -> None:
-    for word in words:
-        counts = Counter(word).items()
-        fits = all(group < len(sizes) and count <= sizes[group] for group, count in counts)
-        require(fits and 0 < len(word) == places, "An outcome is not one that the ballots show")
-
-
 def share(word: Word, sizes: Sequence[int], x: Sequence[Any]) -> tuple[Any, list[Any]]:
     """ψ(x) and its gradient, in any field: modulo a prime, or in balls."""
     left = list(sizes)
@@ -75,10 +66,12 @@ def share(word: Word, sizes: Sequence[int], x: Sequence[Any]) -> tuple[Any, list
     return value, [value * slope for slope in slopes]
 
 
-def shares_of(words: Sequence[Word], events: Sequence[Event], sizes: Sequence[int]) -> list[Share]:
-    """The function ψ of each word and each event."""
-    of_words = [partial(share, word, sizes) for word in words]
-    return [*of_words, *(partial(event_share, event) for event in events)]
+def shares_of(ties: Ties) -> list[Share]:
+    """The function ψ of each event."""
+    if not ties.is_one_ballot:
+        return [partial(event_share, event) for event in ties.events]
+    sizes = [len(group) for group in ties.groups]
+    return [partial(share, answer.order, sizes) for (answer,) in ties.events]
 
 
 def check_ties(ties: Ties, claim: Claim) -> list[Share]:
@@ -92,32 +85,31 @@ def check_ties(ties: Ties, claim: Claim) -> list[Share]:
     for r in ties.components:
         tied = all(claim.worths[r][i] == claim.worths[r][g[0]] for g in ties.groups for i in g)
         require(tied, f"Component {r} does not have the stated ties")
-    sizes = [len(group) for group in ties.groups]
-    if ties.events:
-        _require_basis_of_events(ties, claim)
+    if ties.is_one_ballot:
+        _require_basis_of_words(ties, claim)
     else:
-        _require_basis_of_words(ties, sizes, claim)
-    return shares_of(ties.words, ties.events, sizes)
+        _require_basis_of_events(ties, claim)
+    return shares_of(ties)
 
 
 def _require_basis_of_events(ties: Ties, claim: Claim) -> None:
     """Independent outcomes span all others if they are as many as a bound on the dimension."""
     is_untied = ties.groups == tuple((i,) for i in range(claim.m))
-    require(is_untied and not ties.words, "Events go with no ties and no words")
+    require(is_untied, "Events of the design go with no ties")
     within_limit(len(ties.events), limits.MAX_WORDS, "The number of events")
     require_shown(ties.events, claim.design.widened, len(ties.components))
     is_basis = len(ties.events) == dimension_bound(claim.design)
     require(is_basis, "The events do not determine all others")
 
 
-def _require_basis_of_words(ties: Ties, sizes: list[int], claim: Claim) -> None:
-    places = claim.design.cover or 0
+def _require_basis_of_words(ties: Ties, claim: Claim) -> None:
+    sizes, places = [len(group) for group in ties.groups], claim.design.cover or 0
     require(places, "One ballot does not show the whole design")
     limit = claim.m if places == 1 else limits.MAX_WORDS
     words = list(islice(all_words(sizes, places), limit + 1))
     within_limit(len(words), limit, "The number of words")
-    basis = set(ties.words)
-    require(len(basis) == len(ties.words) and basis <= set(words), "A word repeats or is invalid")
+    basis = {answer.order for (answer,) in ties.events}
+    require(len(basis) == len(ties.events) and basis <= set(words), "A word repeats or is invalid")
     if len(basis) < len(words):
         require(_dimension(words, sizes) == len(basis), "The words do not determine all others")
 

@@ -58,7 +58,7 @@ def settle(cell: Cell) -> Cell:
     for proof in _proposals(cell):
         certificate = _certificate(cell, proof)
         with suppress(FalseCertificate):
-            check_cell(msgspec.to_builtins(certificate))
+            check_cell(certificate)
             return msgspec.structs.replace(cell, certificate=certificate)
     return msgspec.structs.replace(cell, status=Status.OPEN)
 
@@ -89,10 +89,8 @@ def _row(m: int, places: int) -> Iterator[Cell]:
 
 
 def _certificate(cell: Cell, proof: GenericProof) -> CellCertificate:
-    """In the oldest format that holds it, so that older versions can check what they know."""
     ends = stored_count(cell.k_from), None if cell.k_to is None else stored_count(cell.k_to)
-    draft = CellCertificate(2, "cell", cell.m, *ends, cell.status, proof, cell.top)
-    return msgspec.structs.replace(draft, format=draft.least_format)
+    return CellCertificate(3, "cell", cell.m, *ends, cell.status, proof, cell.top)
 
 
 def _proposals(cell: Cell) -> Iterator[GenericProof]:

@@ -14,6 +14,7 @@ from typing import TypeVar
 
 import msgspec
 
+from plident.certificate.upgrade import upgraded
 from plident.errors import InputError
 from plident.files import write_atomically
 from plident.jobs import run
@@ -99,11 +100,18 @@ def resumed(
     with closing(run(function, missing, workers=workers, scheduler=scheduler)) as fresh:
         for job, text in zip(jobs, known, strict=True):
             if text is not None:
-                yield msgspec.json.decode(text, type=result_type)
+                yield _result(text, result_type)
                 continue
             result = next(fresh)
             journal.append(job, result)
             yield result
+
+
+def _result(text: bytes, result_type: type[Result]) -> Result:
+    document = msgspec.json.decode(text)
+    if isinstance(document, dict) and "certificate" in document:  # it has a format of its own
+        document["certificate"] = upgraded(document["certificate"])
+    return msgspec.convert(document, result_type)
 
 
 def _entry(line: bytes) -> tuple[bytes, bytes] | None:

@@ -11,8 +11,8 @@ from plident.certificate.proofs import Continuum, Disconnected, Ties
 from plident.checker.bounds import dimension_bound
 from plident.methods.case import Case
 from plident.methods.jacobian import independent_events
-from plident.model.events import sample_events
-from plident.model.words import Equations, Groups, Word, restored, stored, tie_groups, words_of
+from plident.model.events import event_of, sample_events
+from plident.model.words import Equations, Groups, Word, tie_groups, words_of
 
 MAX_PATTERNS = 300
 
@@ -27,13 +27,14 @@ def continua(case: Case) -> Iterator[Continuum | Disconnected]:
         return
     if cover == 1:
         if mixture.k > 1:
-            yield Continuum(modular.PRIME, mixture.m, Ties(tuple(heaviest[:2]), singles, singles))
+            ties = Ties(tuple(heaviest[:2]), singles, tuple(map(event_of, singles)))
+            yield Continuum(modular.PRIME, mixture.m, ties)
         return
     if system := spanning_events(case, below=mixture.k * mixture.m):
         yield from _continuum(case, heaviest, singles, *system)
     for groups, words in _patterns(case, cover) if cover else ():
         sharing = [r for r in heaviest if _has_ties(mixture.worths[r], groups)]
-        equations = Equations([len(group) for group in groups], restored(words, ()))
+        equations = Equations([len(group) for group in groups], list(map(event_of, words)))
         dimension = _dimension(equations, len(sharing) * len(groups), case)
         yield from _continuum(case, sharing, groups, equations, dimension)
 
@@ -65,7 +66,7 @@ def _continuum(
         points = [[case.mixture.worths[r][group[0]] for group in groups] for r in chosen]
         prime, basis = independent_events(equations, points, case.budget)
         if len(basis) == dimension:
-            yield Continuum(prime, dimension, Ties(chosen, groups, *stored(basis)))
+            yield Continuum(prime, dimension, Ties(chosen, groups, basis))
             return
 
 
@@ -108,7 +109,7 @@ def _dimension(equations: Equations, unknowns: int, case: Case) -> int:
 
 def _can_be_bounded(equations: Equations) -> bool:
     """Whether the words' numerators are small enough for the checker to expand."""
-    words, groups = stored(equations.events)[0], len(equations.sizes)
+    words, groups = [answer.order for (answer,) in equations.events], len(equations.sizes)
     sums = {tuple(sorted(word[:place])) for word in words for place in range(1, len(word))}
     if len(sums) > limits.MAX_NUMERATOR_DEGREE:
         return False

@@ -5,7 +5,6 @@ from itertools import combinations, permutations, product
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz_mat
-from msgspec import UNSET
 
 from plident.certificate import limits
 from plident.certificate.evidence import Chain, Flattening, Quartic, Ratio
@@ -29,7 +28,7 @@ def flattening(case: Case) -> Iterator[Finding]:
     for base in case.budget.limit(range(5)):
         solver = _Solver(worths, quartics, base, case.budget)
         if ratios := solver.solve():
-            yield Finding(Flattening(base, tuple(quartics), ratios, solver.has_strays or UNSET))
+            yield Finding(Flattening(base, tuple(quartics), ratios, solver.has_strays))
 
 
 def _quartic_map(x: Sequence[Any]) -> list[Any]:

@@ -24,7 +24,7 @@ from plident.methods.cubic import cubic
 from plident.methods.jacobian import elimination_seconds, full_rank
 from plident.methods.kruskal import shapes
 from plident.model.design import Design
-from plident.model.events import sample_events, sample_outcomes
+from plident.model.events import sample_ballots, sample_events
 from plident.model.mixture import Mixture
 from plident.model.words import event_work
 
@@ -95,8 +95,8 @@ def _tangencies(design: Design, k: int, budget: Budget) -> Iterator[Tangency]:
     points = tuple(tuple(random.sample(range(1, _LARGEST_WORTH + 1), m)) for _ in range(k))
     if k * m < perm(m, design.places):
         budget.check(needed=elimination_seconds(count, k * m))
-        sample = sample_outcomes(m, design.places, count, random)
-        yield Tangency(_PRIME, points, tuple(sample), mixing=random.randint(2, 10**6))
+        sample = sample_ballots(m, design.places, count, random)
+        yield Tangency(_PRIME, points, sample, mixing=random.randint(2, 10**6))
     # A design's outcomes obey linear identities, so a small sample may span too little.
     for size in () if design.is_one_ballot else (count, 4 * count):
         events = sample_events(design, size, 2 * k, random)
@@ -108,4 +108,4 @@ def _tangencies(design: Design, k: int, budget: Budget) -> Iterator[Tangency]:
         )
         if is_affordable:
             budget.check(needed=elimination_seconds(len(events), k * m))
-            yield Tangency(_PRIME, points, (), random.randint(2, 10**6), tuple(events))
+            yield Tangency(_PRIME, points, tuple(events), random.randint(2, 10**6))

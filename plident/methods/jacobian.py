@@ -11,9 +11,9 @@ from plident.certificate.design import Event
 from plident.certificate.proofs import FullRank
 from plident.checker.generic import has_excess
 from plident.methods.case import Budget, Case
-from plident.model.events import event_of, sample_events, sample_outcomes
+from plident.model.events import sample_ballots, sample_events
 from plident.model.probability import outcome_count
-from plident.model.words import Equations, event_work, stored
+from plident.model.words import Equations, event_work
 
 
 def full_rank(case: Case) -> FullRank | None:
@@ -25,17 +25,17 @@ def full_rank(case: Case) -> FullRank | None:
         equations = Equations([1] * m, sample)
         prime, basis = independent_events(equations, case.mixture.worths, case.budget)
         if len(basis) == unknowns:
-            return FullRank(prime, unknowns, *stored(basis))
+            return FullRank(prime, unknowns, basis)
     return None
 
 
-def _samples(case: Case) -> Iterator[list[Event]]:
+def _samples(case: Case) -> Iterator[Sequence[Event]]:
     """Outcomes of the longest ballot on all the alternatives, and then of the whole design."""
     m, k, places = case.mixture.m, case.mixture.k, case.places
     # Short ballots say little each, and ties make some alike, so small cases take more.
     count = (k + 4) * m + (k * m if k * m < 500 else 0)
     if k * m <= outcome_count(m, places) and k * k * m * places <= limits.MAX_UNKNOWNS**2:
-        yield list(map(event_of, sample_outcomes(m, places, count, case.random())))
+        yield sample_ballots(m, places, count, case.random())
     if case.design.is_one_ballot:
         return
     for size in (count, 3 * count) if k * m < 500 else (count,):

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from msgspec.structs import replace
 
 from plident.certificate.evidence import Unproved
-from plident.certificate.format import Certificate, NamedParameters, Verdict, fits_format_1
+from plident.certificate.format import Certificate, NamedParameters, Verdict
 from plident.certificate.limits import TIME_LIMIT
 from plident.certificate.proofs import FullRank, generic_truth
-from plident.checker.claim import unhurried
+from plident.checker.claim import no_time_limit
 from plident.checker.core import check_certificate
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.methods.case import Budget, Case, Finding, OutOfTime, TooSlow, parameters
@@ -126,10 +126,9 @@ def certify(case: Case, finding: Finding) -> Certificate:
     local = None if local_proof is None else isinstance(local_proof, FullRank)
     generic = evidence.generic or case.generic or open_set(case, finding)
     evidence = replace(evidence, local=local_proof, generic=generic)
-    is_first_format = case.design.is_one_ballot and fits_format_1(evidence)
     numbers = parameters(case.mixture)
     certificate = Certificate(
-        format=1 if is_first_format else 2,
+        format=3,
         verdict=verdict,
         mixture=NamedParameters(case.mixture.alternatives, numbers.weights, numbers.components),
         top=case.design.top,
@@ -138,7 +137,7 @@ def certify(case: Case, finding: Finding) -> Certificate:
         rival=finding.rival,
         evidence=evidence,
         notes=(),
-        design=None if is_first_format else case.design.stated,
+        design=case.design.stated,
     )
-    check_certificate(certificate, case.budget.make_time_for if finding.is_guess else unhurried)
+    check_certificate(certificate, case.budget.make_time_for if finding.is_guess else no_time_limit)
     return certificate

@@ -12,9 +12,10 @@ from plident.certificate.evidence import Fate, Pencil
 from plident.certificate.limits import MAX_BITS
 from plident.methods.case import Case, Finding
 from plident.methods.conics import conics, coordinates, cross, working_bits
+from plident.model.events import event_of
 from plident.model.mixture import Mixture
 from plident.model.probability import mixture_probability, outcomes
-from plident.model.words import Equations, restored
+from plident.model.words import Equations
 
 _RING = fmpq_mpoly_ctx.get(("z", 3))
 _FORM = (101, 37, 59)  # round inputs make special numbers, so this is not one
@@ -138,8 +139,8 @@ def _fate(mixture: Mixture, masses: list[list[acb]]) -> Fate:
     if any(entry.real <= 0 for entry in x):
         return "not_positive"
     rankings = list(outcomes(4))
-    values, _ = Equations([1] * 4, restored(rankings, ())).evaluate(x)
-    truth = (rational(mixture_probability(mixture, ranking)) for ranking in rankings)
+    values, _ = Equations([1] * 4, list(map(event_of, rankings))).evaluate(x)
+    truth = (rational(mixture_probability(mixture, event_of(ranking))) for ranking in rankings)
     agrees = all((value - p).contains(0) for value, p in zip(values, truth, strict=True))
     return "given" if agrees else "differs"
 

@@ -11,16 +11,15 @@ from plident.algebra import newton
 from plident.algebra.balls import ball, midpoint, rounded
 from plident.certificate import limits
 from plident.certificate.bits import working_precision
-from plident.certificate.design import Event
 from plident.certificate.proofs import Enclosure, Parameters, RivalProof, Ties
 from plident.errors import InputError
 from plident.methods.case import Case, masses, parameters
 from plident.methods.continuum import continua, spanning_events
 from plident.methods.jacobian import full_rank, independent_events
-from plident.model.events import random_event, sample_events, sample_outcomes
+from plident.model.events import random_event, sample_ballots, sample_events
 from plident.model.mixture import Mixture, normalised
-from plident.model.probability import event_probability
-from plident.model.words import Equations, restored, split
+from plident.model.probability import mixture_probability
+from plident.model.words import Equations, split
 
 PRINTED_DIGITS = 40
 _RADII = (50, 100, 200, 400, 800)  # as negative powers of ten; a worse condition needs a smaller
@@ -36,21 +35,19 @@ def proved_rivals(case: Case, guess: Sequence[Fraction]) -> Iterator[Proved]:
 def untied(case: Case) -> Ties:
     """All the components with no ties, and outcomes that span all others or an ample sample."""
     m, k, widened = case.mixture.m, case.mixture.k, case.design.widened()
-    everyone, singles, count = tuple(range(k)), tuple((i,) for i in range(m)), 2 * k * m + 4 * m
+    count = 2 * k * m + 4 * m
     if widened.is_one_ballot:
-        sample = sample_outcomes(m, widened.places, count, case.random())
-        return Ties(everyone, singles, tuple(sample))
+        return Ties.untied(m, k, sample_ballots(m, widened.places, count, case.random()))
     if system := spanning_events(case, below=k * m + 1):
         _, basis = independent_events(system[0], case.mixture.worths, case.budget)
         if len(basis) == k * m:  # a square system, in which a rival can be enclosed
-            return Ties(everyone, singles, (), basis)
-    events = sample_events(widened, 2 * count, 2 * k, case.random())
-    return Ties(everyone, singles, (), tuple(events))
+            return Ties.untied(m, k, basis)
+    return Ties.untied(m, k, sample_events(widened, 2 * count, 2 * k, case.random()))
 
 
 def tied_system(mixture: Mixture, ties: Ties) -> tuple[newton.System, list[arb]]:
     """The equations for the tied components' part of the distribution, and the given solution."""
-    equations = Equations([len(group) for group in ties.groups], restored(ties.words, ties.events))
+    equations = Equations([len(group) for group in ties.groups], ties.events)
     given = [
         ball(mixture.weights[r] * mixture.components[r][group[0]])
         for r in ties.components
@@ -66,7 +63,7 @@ def sharpened(
     free = [index for index in range(len(guess)) if index not in fixed]
     x = list(guess)
     has_all = len(x) == len(ties.components) * len(ties.groups)
-    is_square = has_all and len(free) == len(ties.words) + len(ties.events)
+    is_square = has_all and len(free) == len(ties.events)
     for digits in _RADII if is_square else _RADII[:2]:
         if not is_affordable(ties, digits):
             return
@@ -125,14 +122,9 @@ def _rational(case: Case, ties: Ties, rows: list[list[Fraction]], bound: int) ->
     with suppress(InputError):
         rival = Mixture(map(sum, snapped), snapped, mixture.alternatives)
         event = random_event(case.design.random_questionnaire(case.random(), 0, 3), case.random())
-        if _chance(rival, event) == _chance(mixture, event):
+        if mixture_probability(rival, event) == mixture_probability(mixture, event):
             return rival
     return None
-
-
-def _chance(mixture: Mixture, event: Event) -> Fraction:
-    terms = zip(mixture.weights, mixture.worths, strict=True)
-    return sum((weight * event_probability(row, event) for weight, row in terms), Fraction(0))
 
 
 def _enclosed(case: Case, rows: list[list[Fraction]], enclosure: Enclosure) -> Proved:
@@ -143,5 +135,5 @@ def _enclosed(case: Case, rows: list[list[Fraction]], enclosure: Enclosure) -> P
     rival = Parameters(weights, tuple(printed(normalised(row)) for row in rows))
     if enclosure.fixed:
         return rival, RivalProof("continuum", enclosure)
-    is_shown = case.design.is_exact if enclosure.ties.events else case.design.is_one_ballot
+    is_shown = case.design.is_one_ballot if enclosure.ties.is_one_ballot else case.design.is_exact
     return rival, RivalProof("isolated" if is_shown else "unknown", enclosure)

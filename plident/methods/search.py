@@ -16,7 +16,7 @@ from plident.certificate.proofs import FullRank, Parameters, generic_truth
 from plident.methods.case import Case, Finding, masses
 from plident.methods.rivals import proved_rivals, tied_system, untied
 from plident.model.mixture import Mixture, normalised
-from plident.model.words import restored, split
+from plident.model.words import split
 
 if TYPE_CHECKING:
     from plident.methods.descent import Descent
@@ -62,8 +62,7 @@ def numerical_rivals(case: Case, sizes: Sequence[int]) -> Iterator[Rows]:
 def _descent(case: Case) -> "Descent":
     from plident.methods.descent import Descent  # numpy is slow to import
 
-    ties = untied(case)
-    return Descent(case, restored(ties.words, ties.events))
+    return Descent(case, untied(case).events)
 
 
 def _start_sizes(case: Case) -> list[int]:

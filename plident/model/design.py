@@ -39,6 +39,10 @@ class Design:
     m: int
     stated: StatedDesign
 
+    def __post_init__(self) -> None:
+        if isinstance(self.stated, Listed):
+            object.__setattr__(self, "stated", self.stated.as_answered())
+
     @classmethod
     def drawn(
         cls, m: int, top: int | None = None, offer: int | None = None, repeats: int | None = None
@@ -114,12 +118,12 @@ class Design:
         return Design.drawn(self.m, self.places) if self.is_one_ballot else self
 
     def widened(self) -> "Design":
-        """The design in which every task shows all the places that it may reach."""
+        """The design in which every task has a voter, and shows all that it may reach."""
         if self.is_exact:
             return self.simplest()
         wide: Counter[Questionnaire] = Counter()
         for tasks, count in self.voters().items():
-            wide[tuple(task(t.offered, t.reach) for t in tasks)] += count
+            wide[tuple(task(t.offered, t.reach) for t in tasks)] += max(count, 1)
         return Design.listed(self.m, wide).simplest()
 
     def among(self, kept: Sequence[int]) -> "Design":

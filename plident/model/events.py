@@ -31,6 +31,11 @@ def sample_outcomes(m: int, places: int, count: int, random: Random) -> list[Out
     return list(sample)
 
 
+def sample_ballots(m: int, places: int, count: int, random: Random) -> tuple[Event, ...]:
+    """The same, as events."""
+    return tuple(map(event_of, sample_outcomes(m, places, count, random)))
+
+
 def sample_events(design: Design, count: int, most_answers: int, random: Random) -> list[Event]:
     """Every event if there are at most `count`, and else that many, of few answers each."""
     if design.repeats <= most_answers and (every := all_events(design, count)) is not None:

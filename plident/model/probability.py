@@ -49,10 +49,10 @@ def event_probability(worths: Sequence[Any], event: Event) -> Any:
     return prod(probability(worths, answer.order, _on_offer(worths, answer)) for answer in event)
 
 
-def mixture_probability(mixture: Mixture, outcome: Sequence[int]) -> Fraction:
-    """The probability that a ranking drawn from the mixture starts with `outcome`."""
+def mixture_probability(mixture: Mixture, event: Event) -> Fraction:
+    """The probability that a voter drawn from the mixture gives all the answers."""
     terms = zip(mixture.weights, mixture.worths, strict=True)
-    return sum((weight * probability(worths, outcome) for weight, worths in terms), Fraction(0))
+    return sum((weight * event_probability(worths, event) for weight, worths in terms), Fraction(0))
 
 
 def _on_offer(worths: Sequence[Any], answer: Answer) -> Any:

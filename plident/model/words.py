@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from plident.certificate.design import Answer, Event
+from plident.certificate.design import Event
 from plident.model.probability import probability
 
 Word = tuple[int, ...]
@@ -52,18 +52,6 @@ class Equations:
             for group, count in unranked.items():
                 slopes[group] -= count * exposure
         return value, [value * slope for slope in slopes]
-
-
-def stored(events: Sequence[Event]) -> tuple[tuple[Word, ...], tuple[Event, ...]]:
-    """As a certificate holds them: as words if all are outcomes of one ballot, and else whole."""
-    if all(len(event) == 1 and event[0].offered is None for event in events):
-        return tuple(event[0].order for event in events), ()
-    return (), tuple(events)
-
-
-def restored(words: Sequence[Word], events: Sequence[Event]) -> list[Event]:
-    """The events that a certificate holds in those two ways."""
-    return [*((Answer(word),) for word in words), *events]
 
 
 def event_work(events: Sequence[Event], m: int) -> int:

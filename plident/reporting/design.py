@@ -6,11 +6,7 @@ from plident.model.design import Design
 
 
 def design_in(certificate: Certificate) -> Design:
-    """The design that a certificate states. In format 1 that is one ballot from each voter."""
-    m = len(certificate.mixture.alternatives)
-    if certificate.design is None:
-        return Design.drawn(m, certificate.top)
-    return Design(m, certificate.design)
+    return Design(len(certificate.mixture.alternatives), certificate.design)
 
 
 def design_name(design: Design) -> str:

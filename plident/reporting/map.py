@@ -85,11 +85,10 @@ def show_map(cells: Sequence[Cell]) -> None:
 
 def map_document(cells: Sequence[Cell]) -> dict[str, object]:
     """The map as JSON, with each cell's certificate."""
-    version = max(cell.certificate.format for cell in cells if cell.certificate)
-    head: dict[str, object] = {"format": version, "kind": "map"}
-    if version > 1:
-        head["top"] = top_of(cells)
-    return head | {
+    return {
+        "format": 3,
+        "kind": "map",
+        "top": top_of(cells),
         "bounds": [_bounds_entry(row) for row in _by_size(cells)],
         "cells": [_cell_entry(cell) for cell in cells],
     }

@@ -65,7 +65,7 @@ class StoredStep(Record, frozen=True):
 class ProofRecord(Record, frozen=True):
     """A replayed proof. `holds` is true if every machine check passed."""
 
-    format: Literal[1, 2]
+    format: Literal[2]
     kind: Literal["proof"]
     theorem: Literal["theorem-1", "theorem-2", "theorem-3", "conjecture", "threshold"]
     parameters: Arguments
@@ -98,7 +98,7 @@ def to_document(proof: Proof) -> dict[str, Any]:
     ]
     parameters = {name: value for name, value in proof.parameters.items() if value is not None}
     return {
-        "format": _format(proof.theorem),
+        "format": 2,
         "kind": "proof",
         "theorem": proof.theorem,
         "parameters": parameters,
@@ -116,11 +116,6 @@ def to_json(proof: Proof) -> str:
 def recheck(document: object) -> str:
     """Replay a record's proof, and summarise it. Raises unless the two agree and it holds."""
     record = convert(document, ProofRecord)
-    if record.format != _format(record.theorem):
-        raise MalformedCertificate(
-            f"A record of {record.theorem} has format {_format(record.theorem)}. "
-            "Write it again with `plident prove`."
-        )
     try:
         proof = replay(record.theorem, **msgspec.structs.asdict(record.parameters))
     except InputError as error:
@@ -134,11 +129,6 @@ def recheck(document: object) -> str:
         require(stored == step, f"{name} differs from its replay")
     require(record.holds, "The record says that the proof fails, but it holds")
     return f"{proof.claim} Replayed {proof.summary()}."
-
-
-def _format(theorem: str) -> int:
-    """Format 1 has no `top` and no cited step, which only the threshold needs."""
-    return 2 if theorem == "threshold" else 1
 
 
 def _stored(fact: Fact) -> StoredFact:

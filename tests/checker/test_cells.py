@@ -62,17 +62,8 @@ def test_a_proof_shows_no_other_status(name):
 
 
 @pytest.mark.parametrize(
-    "changes", [{"top": 3}, {"k_to": "5"}, {"proof": {"proof": "threshold"}}], ids=str
-)
-def test_format_1_holds_nothing_newer(changes):
-    assert "almost every" in check_cell(CELLS["generic"] | changes | {"format": 2})
-    with pytest.raises(plident.MalformedCertificate, match="needs format 2"):
-        plident.check(CELLS["generic"] | changes)
-
-
-@pytest.mark.parametrize(
     "changes",
-    [{"format": 3}, {"m": 1}, {"m": 10**9}, {"top": 0}, {"proof": {}}]
+    [{"format": 4}, {"m": 1}, {"m": 10**9}, {"top": 0}, {"proof": {}}]
     + [{"k_from": k} for k in (0, "0", "-1", "1e3", "1\n", "٣", "9" * 5_000, 10**19)],
 )
 def test_a_malformed_cell_is_refused(changes):

@@ -1,5 +1,7 @@
 """Each reason to refuse a design, or a claim that its design does not bear out."""
 
+import json
+
 import pytest
 
 import plident
@@ -47,6 +49,28 @@ def test_a_false_design_is_refused(reason, changes):
 def test_a_large_design_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "MAX_DESIGN_ENTRIES", 5)
     refuse_size(CHAIN, "The design's size")
+
+
+def test_a_questionnaire_with_no_voters_proves_no_uniqueness():
+    design = listed(["0123"], [task("0123", 1)])
+    answered = plident.verify(*TWO).to_builtins() | {"design": design}
+    assert plident.check(answered)
+    unanswered = edited(answered, {"design.voters": [0, 5000]})
+    refuse(unanswered, "`top` is not that of the design")
+    refuse(unanswered | {"top": 1}, "needs full rankings")
+    refuse(edited(CHAIN, {"design.voters": [0, 1]}), "do not link all the alternatives")
+
+
+def test_a_questionnaire_with_no_voters_shows_no_event():
+    design = listed(["01"] * 3, ["01"]) | {"voters": [0, 1]}
+    refuse(REGULAR | under(design, 2), "not one that the design shows")
+    refuse(TANGENT | under(listed(["01"] * 4, ["01"]) | {"voters": [0, 1]}, 2), "design shows")
+
+
+def test_verify_reads_no_voters_as_the_checker_does(cli):
+    design = listed(["0123"], [task("0123", 1)]) | {"voters": [0, 5000]}
+    file = plident.verify(*TWO).to_builtins() | {"design": design}
+    assert cli("verify", "-", stdin=json.dumps(file)).exit_code == 4
 
 
 TWO = ([1, 1], [(1, 2, 3, 4), (4, 1, 3, 2)])
@@ -119,8 +143,7 @@ FLAT = certificate(*PAIR, listed(["01"] * 2), {"local": CONTINUUM}, local=False)
 
 
 @cases(
-    ("no ties and no words", {f"{TIES}.groups": [[1], [0]]}),
-    ("no ties and no words", {f"{TIES}.events": shorter, f"{TIES}.words": [[0]]}),
+    ("go with no ties", {f"{TIES}.groups": [[1], [0]]}),
     ("not one that the design shows", {f"{TIES}.events": POWERS[1:]}),
     ("do not determine all others", under(listed(["01"] * 3), 2)),
     ("do not determine all others", under(listed(["01", "01", task("01", 0, 1)]), 2)),
@@ -144,6 +167,7 @@ def test_a_basis_of_too_many_events_is_refused(monkeypatch):
     "design",
     [
         listed(["01"] * 3),
+        listed(["01"] * 2, ["01"] * 3) | {"voters": [1, 0]},
         listed(["01"], ["01", "01", task("01", 0, 1)]),
         drawn(2, 1, repeats=3),
     ],

@@ -54,8 +54,8 @@ def test_a_false_open_set_is_refused(reason, changes):
     ("A point is not positive", {f"{PROOF}.points.0.0": 0}),
     ("A point is not positive", {f"{PROOF}.points.0": shorter}),
     ("with a sum below the prime", {f"{PROOF}.prime": 101}),
-    ("not one that the ballots show", {f"{PROOF}.outcomes.0": [0, 0, 1, 2]}),
-    ("not one that the ballots show", {"top": 3}),
+    ("no order of what is on offer", {f"{PROOF}.outcomes.0": [0, 0, 1, 2]}),
+    ("not one that the design shows", {"top": 3}),
     ("The gradients' rank is less than k·m", {f"{PROOF}.points": repeating}),
 )
 def test_a_false_tangency_test_is_refused(reason, changes):

@@ -22,9 +22,9 @@ TIES = "evidence.local.ties"
     ("A denominator vanishes", {f"{PROOF}.prime": 3}),
     ("The rank is not k·m", {f"{PROOF}.rank": 15}),
     ("The rank is not k·m", {f"{PROOF}.rank": 15, f"{PROOF}.outcomes": shorter}),
-    ("not one that the ballots show", {"top": 2}),
-    ("not one that the ballots show", {f"{PROOF}.outcomes.0": [0, 0, 1]}),
-    ("not one that the ballots show", {f"{PROOF}.outcomes.0": [0, 1, 4]}),
+    ("not one that the design shows", {"top": 2}),
+    ("no order of what is on offer", {f"{PROOF}.outcomes.0": [0, 0, 1]}),
+    ("no order of what is on offer", {f"{PROOF}.outcomes.0": [0, 1, 4]}),
     ("rank is less than stated", {f"{PROOF}.outcomes": repeating}),
     ("rank is less than stated", mixture([1] * 4, [(e, 1, 1, 1) for e in range(2, 6)])),
 )
@@ -42,7 +42,7 @@ DEPENDENT = [[0, 0, 1], [0, 1, 0], [0, 1, 1], [1, 0, 0], [1, 0, 1]]
 
 
 @cases(
-    ("not the number of words", {f"{PROOF}.rank": 4}),
+    ("not the number of events", {f"{PROOF}.rank": 4}),
     ("No parameter is to spare", {f"{TIES}.components": shorter}),
     ("A tied component repeats", {f"{TIES}.components": repeating}),
     ("The groups are no partition", {f"{TIES}.groups": [[0, 1], [2]]}),

@@ -49,7 +49,8 @@ def drawn(offer, top, repeats):
     ("describe each component once", {f"{NEAR}.worth_shifts": shorter}),
     ("design is not the certificate's", {f"{NEAR}.design": lengths((1, 1), voters=[1])}),
     ("design is not the certificate's", {f"{NEAR}.design": drawn(4, 3, 2)["design"]}),
-    ("design has no voters", {f"{NEAR}.design": lengths((3, 3), voters=[0])}),
+    ("design is not the certificate's", {f"{NEAR}.design": lengths((3, 3), (1, 1), voters=[0, 1])}),
+    ("design has no voters", UNDECIDED | {"design": lengths((3, 3), voters=[0])}),
     ("a tie or a gap", {f"{NEAR}.design": lengths((3, 3), (0, 2, [2]), voters=[1, 1])}),
     ("so far away", {f"{NEAR}.distance": lambda distance: distance + 0.001}),
     ("so far away", {f"{NEAR}.distance": 0.5, f"{NEAR}.basis": "ballots"}),
@@ -96,10 +97,10 @@ def test_a_long_questionnaire_is_refused_before_its_outcomes_are_multiplied(monk
 
 def test_check_says_when_its_figures_are_for_other_ballots_than_the_verdict():
     # This rival has the first places of the mixture, and full rankings soon tell the two apart.
-    claims = {f"{NEAR}.distance": 0, f"{NEAR}.voters": 10**15}
+    claims = {f"{NEAR}.distance": 0, f"{NEAR}.voters": 10**6, f"{NEAR}.voters_needed": 1}
     false = edited(SAMPLE, rival([1], [(28, 26, 24, 22)]) | claims)
     refuse(false, "deviance is more than stated")
-    short = edited(false, {f"{NEAR}.design": lengths((3, 3), (1, 1), voters=[0, 1])})
+    short = edited(false, {f"{NEAR}.design": lengths((3, 3), (1, 1), voters=[1, 10**9])})
     assert "may be mostly short ones" in summary(checked(short))
     assert "short ones" not in summary(checked(SAMPLE))
 

@@ -188,8 +188,8 @@ def test_many_pieces_that_are_each_affordable_are_refused(kind):
     if kind == "subset":
         piece = subset([1, 2], UNMARKED, "012345")
         piece["evidence"] |= {"factors": [{"rank": 13, "rankings": [[0]] * 13}] * 3}
-    document = edited(STACKED, sized(6, 18) | {"evidence.pieces": [piece] * 120})
-    refuse_size(document, "The work of all the Kruskal ranks")
+    document = edited(STACKED, sized(6, 18) | {"evidence.pieces": [piece] * 250})
+    refuse_size(document, "The work of all the pieces")
 
 
 ON_A_LINE = [(5, 3, 11, 17, 29), (76, 16, 108, 40, 70), (147, 29, 205, 63, 111)]
@@ -220,3 +220,36 @@ def test_a_pencil_counts_toward_that_limit_by_its_precision(monkeypatch):
     assert plident.check(document)
     precise = edited(document, {f"{FIRST}.evidence.bits": limits.MAX_BITS})
     refuse_size(precise, "The work of all the pieces")
+
+
+@pytest.mark.parametrize(
+    ("method", "rows"),
+    [
+        ("cubic", [(1, 2, 4), (5, 3, 2)]),
+        ("flattening", [*ON_A_LINE[:2], (9, 4, 1, 7, 3), (2, 8, 5, 1, 6)]),
+    ],
+)
+def test_slow_methods_count_toward_that_limit(monkeypatch, method, rows):
+    weights, m = [1, 2, 3, 4][: len(rows)], len(rows[0])
+    piece = subset(weights, rows, "01234"[:m])
+    assert piece["evidence"]["method"] == method
+    if method == "cubic":
+        piece["evidence"]["bits"] = 4096
+    document = by_pieces(weights, rows, drawn(m, m - 1), piece)
+    assert plident.check(document)
+    monkeypatch.setattr(limits, "MAX_PIECES_WORK", 10**5)
+    refuse_size(document, "The work of all the pieces")
+
+
+def test_many_extensions_are_refused_before_the_first_is_checked():
+    base = list(range(300))
+    piece = {"piece": "extension", "task": [], "base": base, "alternative": 0, "prime": PRIME}
+    pieces = [piece | {"orders": [[0]] * 100}] * 400
+    refuse_size(edited(STACKED, sized(6, 100) | {"evidence.pieces": pieces}), "all the pieces")
+
+
+def test_looking_through_many_questionnaires_counts_toward_that_limit(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PIECES_WORK", 10**5)
+    assert plident.check(STACKED | under(listed(*JOINED), 3))
+    many = under(listed(*JOINED, *[["01"]] * 20_000), 3)
+    refuse_size(STACKED | many, "The work of all the pieces")

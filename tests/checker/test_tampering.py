@@ -1,19 +1,29 @@
 """The checker against stored certificates, whole and tampered with."""
 
+import copy
 import json
 from importlib.resources import files
 
 import jsonschema
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import plident
 from plident import FalseCertificate, MalformedCertificate
-from plident.certificate.format import schema
-from tests.checker.documents import SAMPLES, changed, edited, mixture, refuse
+from plident.certificate.design import Drawn
+from plident.certificate.evidence import Factor, Kruskal
+from plident.certificate.format import NamedParameters
+from plident.certificate.upgrade import upgraded
+from plident.checker.cell import check_cell
+from plident.checker.core import check_certificate, check_near_rival
+from plident.exploration.atlas import plan, settle
+from tests.checker.documents import PRIME, SAMPLES, changed, edited, mixture, refuse
 from tests.conftest import ROOT
 from tests.mixtures import TRAPS
+from tests.schema import schema
 
 UNIQUE = ["kruskal", "independence", "flattening", "pencil", "cubic"]
 
@@ -21,7 +31,71 @@ UNIQUE = ["kruskal", "independence", "flattening", "pencil", "cubic"]
 @pytest.mark.parametrize("name", SAMPLES)
 def test_stored_certificates_of_format_1_still_check(name):
     assert plident.check(ROOT / f"tests/samples/certificate-1-{name}.json") is True
-    jsonschema.validate(SAMPLES[name], schema())
+
+
+def test_the_schema_takes_each_kind_of_proof_in_its_newest_format():
+    validator = jsonschema.Draft202012Validator(schema())
+    for pattern in ("certificate-*", "cell-*", "proof-*"):
+        for path in ROOT.glob(f"tests/samples/{pattern}"):
+            validator.validate(json.loads(json.dumps(upgraded(json.loads(path.read_bytes())))))
+    validator.validate(json.loads(plident.verify([1], [[1, 2]], sample_size=9).to_json()))
+    validator.validate(json.loads(msgspec.json.encode(settle(plan(3)[3]).certificate)))
+    validator.validate(json.loads((ROOT / "proofs/threshold.json").read_bytes()))
+    assert not validator.is_valid(SAMPLES["single"] | {"format": 3})
+
+
+def test_upgrading_leaves_its_argument_as_it_was():
+    document = copy.deepcopy(SAMPLES["continuum"])
+    assert upgraded(document)["format"] == 3 and document == SAMPLES["continuum"]
+
+
+def hand_built():
+    """A mixture with rivals, and a Kruskal proof in which −1 stands for alternative 4 again."""
+    numbers = mixture([15, 140, 42], [(1, 1, 1, 1, e) for e in (2, 4, 6)])["mixture"]
+    true = plident.verify([1, 2, 3], [(1, 2, 3, 4, 5, 6), (6, 1, 4, 2, 5, 3), (2, 9, 1, 7, 3, 4)])
+    factors = (Factor(3, ((0, 1, 2), (0, 2, 1), (2, 0, 1))), Factor(2, ()), Factor(3, ()))
+    return replace(
+        true,
+        mixture=msgspec.convert(numbers, NamedParameters),
+        design=Drawn(5, 4, 1),
+        evidence=Kruskal(((0, 1, 4), (2, -1)), PRIME, factors),
+        generic=None,
+    )
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda certificate, _: plident.check(certificate),
+        lambda certificate, _: check_certificate(certificate),
+        lambda certificate, _: check_near_rival(certificate),
+        lambda certificate, _: certificate._repr_html_(),
+        plident.report,
+    ],
+)
+def test_a_hand_built_certificate_gets_the_bounds_of_its_fields(use, tmp_path):
+    with pytest.raises(MalformedCertificate, match="blocks"):
+        use(hand_built(), tmp_path / "report.tex")
+    with pytest.raises(MalformedCertificate, match="cannot hold"):
+        use(replace(hand_built(), top=1j), tmp_path / "report.tex")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_report_is_of_the_record_that_the_checker_read(tmp_path):
+    undecided = plident.verify([3, 2], [[9, 7, 4, 2, 1], [1, 3, 8, 5, 6]], offer=2)
+    plident.report(replace(undecided, verdict="undecided"), tmp_path / "report.tex")
+    assert "No other mixture" not in (tmp_path / "report.tex").read_text(encoding="utf-8")
+
+
+def test_a_hand_built_cell_gets_the_bounds_of_its_fields():
+    with pytest.raises(MalformedCertificate, match="k_from"):
+        check_cell(replace(settle(plan(3)[0]).certificate, k_from=-1))
+
+
+def test_a_near_rival_is_checked_alone_too():
+    near = json.loads((ROOT / "tests/samples/certificate-2-near.json").read_bytes())
+    with pytest.raises(FalseCertificate, match="so far away"):
+        check_near_rival(edited(near, {"near_rival.distance": 0.9}))
 
 
 def test_the_shipped_schema_is_current():
@@ -94,6 +168,8 @@ def test_a_proof_does_not_hold_for_a_mixture_with_the_other_verdict(name, weight
         '{"format": ' + "9" * 100_000 + "}",
         json.dumps(SAMPLES["single"])[:-1] + ', "verdict": "undecided"}',
         json.dumps(SAMPLES["single"] | {"format": 2}),
+        json.dumps(SAMPLES["single"] | {"format": 4}),
+        json.dumps(SAMPLES["single"])[:-1] + ', "proof": ' + '{"proof":' * 600 + "1" + "}" * 601,
         json.dumps(SAMPLES["single"] | {"extra": 1}),
         json.dumps(changed("single", "mixture.weights.0", "1e999999999")),
         json.dumps(changed("single", "mixture.weights.0", "1\n")),

@@ -22,9 +22,9 @@ def test_the_certificate_states_its_design_and_verify_reads_it_back(cli, tmp_pat
     assert "from pairs, 3 from each voter" in cli("check", path).stdout
 
 
-def test_one_ballot_a_voter_is_written_in_format_1(cli):
+def test_one_ballot_a_voter_is_a_design_like_any_other(cli):
     document = json.loads(cli("verify", APA, "--offer", 5, "--repeats", 1, "--json").stdout)
-    assert document["format"] == 1 and "design" not in document
+    assert document["design"] == {"kind": "drawn", "offer": 5, "top": 4, "repeats": 1}
 
 
 def test_a_sampled_design_is_judged_from_its_file(cli, tmp_path):

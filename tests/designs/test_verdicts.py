@@ -51,7 +51,7 @@ LARGEST = {
 )
 def test_random_mixtures_are_identifiable_by_pieces(m, k, design):
     result = plident.verify(random_mixture(m, k, Random(m)), **design)
-    assert (result.verdict, result.evidence.method, result.format) == ("identifiable", "pieces", 2)
+    assert (result.verdict, result.evidence.method) == ("identifiable", "pieces")
     assert plident.check(result.to_json())
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pytest
 
+from plident.model.events import event_of
 from plident.model.mixture import Mixture
 from plident.model.probability import mixture_probability, outcomes
 from tests.conftest import ROOT
@@ -27,7 +28,9 @@ def test_the_probability_that_coq_computes_is_plidents():
     (example,) = mixtures(STATEMENT)
     claim = re.search(r"mixture_probability example (\[.*\])%N = (\d+)%:R / (\d+)%:R", STATEMENT)
     assert (example.m, example.k) == (6, 3)
-    assert mixture_probability(example, as_list(claim[1])) == Fraction(int(claim[2]), int(claim[3]))
+    assert mixture_probability(example, event_of(as_list(claim[1]))) == Fraction(
+        int(claim[2]), int(claim[3])
+    )
 
 
 @pytest.mark.parametrize(("theorem", "m"), [("sharpness", 3), ("top_sharpness", 4)])
@@ -38,7 +41,9 @@ def test_the_rivals_in_coq_are_rivals_for_plident(theorem, m):
     first, second = mixtures(proof[0])
     assert not set(first.worths) & set(second.worths)
     for outcome in outcomes(m, 2):
-        assert mixture_probability(first, outcome) == mixture_probability(second, outcome)
+        assert mixture_probability(first, event_of(outcome)) == mixture_probability(
+            second, event_of(outcome)
+        )
 
 
 def test_the_assumptions_of_every_claim_are_printed():

@@ -36,7 +36,7 @@ def certificate(made, name):
 
 
 def test_it_reaches_one_below_the_factorial(made):
-    assert made[1]["format"] == 1 and "top" not in made[1]
+    assert made[1]["format"] == 3 and "top" not in made[1]
     bounds = made[1]["bounds"]
     assert [row["generic"] for row in bounds] == [1, 1, 5, 23, 119]
     assert [row["always"] for row in bounds] == [1, 1, 2, 2, 3]
@@ -99,7 +99,7 @@ def test_a_cell_with_no_proof_is_open():
 
 def test_it_runs_to_100_with_exact_counts(cli, large):
     document = json.loads(cli(*large, "--json", "--certificates", "cells").stdout)
-    assert (document["format"], document["top"]) == (2, None)
+    assert (document["format"], document["top"]) == (3, None)
     assert document["bounds"][8]["generic"] == 362_879
     assert document["bounds"][-1]["generic"] == str(factorial(99) - 1)
     still_open = [
@@ -117,10 +117,10 @@ def test_it_runs_to_100_with_exact_counts(cli, large):
 def test_short_ballots(cli):
     options = ("--max-m", 5, "--top", 2, "--workers", 1, "--journal", "journal")
     document = json.loads(cli("explore", "map", *options, "--json", "--certificates", ".").stdout)
-    assert (document["format"], document["top"]) == (2, 2)
+    assert (document["format"], document["top"]) == (3, 2)
     assert [row["generic"] for row in document["bounds"]] == [1, 1, 2, 3]
     assert [row["paper_generic"] for row in document["bounds"]] == [1, 1, None, None]
-    assert json.loads(Path("m3-k2.json").read_text("utf-8"))["format"] == 1  # full rankings
+    assert json.loads(Path("m3-k2.json").read_text("utf-8"))["format"] == 3
     assert "On top-2 ballots of m = 5" in cli("check", "m5-top2-k2-3.json").stdout
     assert "paper" not in cli("explore", "map", *options).stdout
 

@@ -240,8 +240,8 @@ def test_verify_shows_stores_and_reports_it(cli, tmp_path):
 
     without = cli("verify", APA, "--sample-size", 15449, "--no-near-rival", "--json")
     plain, full = json.loads(without.stdout), json.loads(stored.read_text(encoding="utf-8"))
-    assert plain["format"] == 1 and "near_rival" not in plain
-    assert all(full[key] == value for key, value in plain.items() if key != "format")
+    assert "near_rival" not in plain
+    assert all(full[key] == value for key, value in plain.items())
 
 
 def test_fit_stores_and_draws_it(cli, tmp_path):

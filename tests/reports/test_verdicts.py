@@ -125,7 +125,7 @@ def test_the_printed_kruskal_minor_is_the_true_one():
 def test_the_printed_jacobian_is_the_derivative():
     mixture, proof = QUESTIONS["search"][0], certificate_of("search").evidence.local
     x = sympy.symbols("x0:4")
-    a, b, c = proof.outcomes[0]
+    a, b, c = proof.events[0][0].order
     share = x[a] * x[b] / (sum(x) - x[a]) * x[c] / (sum(x) - x[a] - x[b])
     point = {x[i]: mixture.weights[0] * mixture.components[0][i] for i in range(4)}
     printed = re.split(r"\n| & ", exhibits.jacobian(proof, mixture).matrix)[1:5]

@@ -85,11 +85,9 @@ def test_the_stored_sample_of_format_1_is_valid(cli):
     assert result.exit_code == 0 and result.stdout.startswith("Valid. Theorem 1.")
 
 
-def test_the_stored_sample_of_format_2_is_valid_and_only_as_that():
+def test_the_stored_sample_of_format_2_is_valid():
     document = json.loads(SAMPLE.with_name("proof-2.json").read_text(encoding="utf-8"))
     assert records.recheck(document).endswith("3 argued in prose, 1 cited.")
-    with pytest.raises(MalformedCertificate, match="has format 2"):
-        records.recheck(document | {"format": 1})
     with pytest.raises(FalseCertificate, match="claim"):
         records.recheck(document | {"parameters": {"m": 4, "top": 3}})
 
@@ -109,7 +107,7 @@ def test_the_stored_sample_of_format_2_is_valid_and_only_as_that():
         (("parameters", "k"), "2", MalformedCertificate),
         (("parameters", "partition"), [[0]], MalformedCertificate),
         (("theorem",), "theorem-4", MalformedCertificate),
-        (("format",), 2, MalformedCertificate),
+        (("format",), 3, MalformedCertificate),
         (("extra",), 1, MalformedCertificate),
     ],
 )

@@ -14,7 +14,8 @@ from plident.checker.generic import check_generic
 from plident.methods.case import Budget
 from plident.methods.generic import prove_generic
 from plident.model.design import Design
-from plident.model.words import Equations, restored, words_of
+from plident.model.events import event_of
+from plident.model.words import Equations, words_of
 from tests.oracle import distribution
 
 
@@ -26,7 +27,7 @@ def test_both_gradients_agree_with_sympy(sizes, places):
 
     x, point = sympy.symbols(f"x:{len(sizes)}"), (3, 5, 11)[: len(sizes)]
     total, exact = sum(x[group] for group in labels), [fmpq(value) for value in point]
-    values, jacobian = Equations(sizes, restored(words, ())).evaluate(exact)
+    values, jacobian = Equations(sizes, list(map(event_of, words))).evaluate(exact)
     for word, value, row in zip(words, values, jacobian, strict=True):
         psi = total * prod(x[g] / (total - sum(x[h] for h in word[:j])) for j, g in enumerate(word))
         expected = [e.subs(dict(zip(x, point, strict=True))) for e in (psi, *map(psi.diff, x))]

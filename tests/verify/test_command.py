@@ -20,7 +20,7 @@ KEYS = {"format", "verdict", "mixture", "top", "local", "generic", "rival", "evi
 def test_json_is_the_certificate_and_nothing_else(cli, tmp_path):
     result = cli("verify", FILMS, "--json", "--certificate", tmp_path / "c.json")
     assert result.exit_code == 3
-    assert set(json.loads(result.stdout)) == KEYS
+    assert set(json.loads(result.stdout)) == {*KEYS, "design"}
     assert (tmp_path / "c.json").read_text("utf-8") == result.stdout
     assert "not identifiable" in cli("check", tmp_path / "c.json").stdout
 

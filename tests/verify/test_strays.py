@@ -19,7 +19,6 @@ COMPONENTS = [(3, 2, 1, 3, 2), (2, 3, 1, 2, 1), (2, 1, 1, 1, 3), (1, 1, 1, 2, 1)
 def test_independent_stray_solutions_make_no_rival():
     certificate = plident.verify((1, 2, 3, 4), COMPONENTS)
     assert (certificate.verdict, certificate.evidence.method) == ("identifiable", "flattening")
-    assert certificate.format == 2  # a checker of format 1 knows no strays
 
 
 def test_dependent_solutions_are_refused(monkeypatch):

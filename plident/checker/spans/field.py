@@ -6,7 +6,7 @@ from flint import nmod, nmod_mat
 
 from plident.certificate.parsing import require, within_limit
 from plident.certificate.spans import MAX_SPAN_WORK
-from plident.checker.claim import OnWork, require_prime, unhurried
+from plident.checker.claim import OnWork, no_time_limit, require_prime
 
 ENTRY_WORK = 1_500  # to compute one entry in Python, in multiplications by flint
 RATIO_WORK = 10_000
@@ -17,7 +17,9 @@ Row = Sequence[int | nmod]
 class Field:
     """The residues of one proof. `on_work` is told the size of each step before it is taken."""
 
-    def __init__(self, prime: int, on_work: OnWork = unhurried, limit: int = MAX_SPAN_WORK) -> None:
+    def __init__(
+        self, prime: int, on_work: OnWork = no_time_limit, limit: int = MAX_SPAN_WORK
+    ) -> None:
         require_prime(prime)
         self.prime, self._on_work, self._limit = prime, on_work, limit
         self._work = 0

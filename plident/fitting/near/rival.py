@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from plident.certificate.format import Certificate
 from plident.certificate.near import MOST_DEVIANCE, Basis, NearRival
-from plident.checker.claim import read_claim
-from plident.checker.near import check_near_rival
+from plident.checker.core import check_near_rival
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.fitting import emm
 from plident.fitting.choices import Choices
@@ -44,14 +43,13 @@ class Found(NamedTuple):
         certificate = replace(certificate, notes=(*certificate.notes, *self.doubts))
         if self.rival is None:
             return certificate
-        stated, given = design.simplest().stated, certificate.mixture
+        with_rival = replace(certificate, near_rival=self.rival)
         try:
-            claim = read_claim(given.weights, given.components, certificate.top, stated)
-            check_near_rival(self.rival, claim)
+            check_near_rival(with_rival)
         except (FalseCertificate, MalformedCertificate) as error:
             refusal = _none(f"the checker refused the one that was found: {str(error)[:-1]}")
             return refusal.added_to(certificate, design)
-        return replace(certificate, format=2, design=stated, near_rival=self.rival)
+        return with_rival
 
 
 def of_fit(

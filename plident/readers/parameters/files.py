@@ -172,7 +172,7 @@ def _from_json(source: Source, weights: Sheet | None, asked: Asked) -> Parameter
     document = _parse(source)
     if not isinstance(document, dict):
         document = {"components": document}  # bare rows, or the records of a table
-    known = ("1", "2") if "evidence" in document else ("1",)  # a certificate, or a fit
+    known = ("1", "2", "3") if "evidence" in document else ("1",)  # a certificate, or a fit
     if document.get("format", "1") not in known and str(document["format"]).isdigit():
         raise InputError(f"{source.name} has format {quoted(document['format'])}. Upgrade plident.")
     top = document.get("top")

@@ -138,22 +138,21 @@ def cubic_point(mixture: Mixture) -> list[list[Fraction]]:
 
 def jacobian(proof: FullRank | Continuum, mixture: Mixture) -> Minor:
     """The Jacobian that a local proof is about, with a minor of its full row rank."""
-    if isinstance(proof, Continuum):
-        ties = proof.ties
-    else:
-        singles = tuple((i,) for i in range(mixture.m))
-        ties = Ties(tuple(range(mixture.k)), singles, proof.outcomes, proof.events)
-    sizes = [len(group) for group in ties.groups]
-    shares = shares_of(ties.words, ties.events, sizes)
+    ties = (
+        proof.ties
+        if isinstance(proof, Continuum)
+        else Ties.untied(mixture.m, mixture.k, proof.events)
+    )
+    shares, groups = shares_of(ties), len(ties.groups)
     points = [[mixture.worths[r][group[0]] for group in ties.groups] for r in ties.components]
-    width = len(points) * len(sizes)
+    width = len(points) * groups
 
     def entry(i: int, column: int) -> Fraction:
-        r, g = divmod(column, len(sizes))
+        r, g = divmod(column, groups)
         return Fraction(shares[i]([Fraction(x) for x in points[r]])[1][g])
 
     matrix = _corner(len(shares), width, entry)
-    if width > MAX_MINOR or (ties.words and ties.depth == 1):
+    if width > MAX_MINOR or (ties.is_one_ballot and ties.depth == 1):
         return Minor(matrix, range(len(shares)), ())
     residues = [[nmod(x, proof.prime) for x in point] for point in points]
     rows = [[int(d) for x in residues for d in share(x)[1]] for share in shares]
