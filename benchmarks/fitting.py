@@ -29,7 +29,8 @@ from timing import measure, medians
 from plident import PlackettLuceMixture, read_ballots
 from plident.model.ballots import collect
 from plident.model.design import Design
-from plident.model.sampling import Point, draw, draw_survey
+from plident.model.point import Point
+from plident.model.sampling import draw, draw_survey
 from plident.reporting.ballots import as_csv
 
 DUBLIN, MINNEAPOLIS = "dublin-west-2002.soi", "minneapolis-write-ins.soi"

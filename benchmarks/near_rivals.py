@@ -22,10 +22,11 @@ from threadpoolctl import threadpool_limits
 from timing import medians
 
 import plident
-from plident.fitting.near.distance import matched
+from plident.fitting.distance import matched
 from plident.model.ballots import collect
 from plident.model.design import Design
-from plident.model.sampling import Point, draw, draw_survey
+from plident.model.point import Point
+from plident.model.sampling import draw, draw_survey
 from plident.reporting.ballots import as_csv
 
 DATA = Path(__file__).resolve().parents[2] / "shared/data"

@@ -16,7 +16,8 @@ from plident.certificate.design import Task
 from plident.fitting.information import precision_of
 from plident.model.ballots import Voters, collect
 from plident.model.design import Design
-from plident.model.sampling import Point, draw_survey
+from plident.model.point import Point
+from plident.model.sampling import draw_survey
 
 NAMES = tuple("ABCDEF")
 TRUTH = Point(np.array([0.6, 0.4]), np.array([[8, 5, 3, 2, 1, 1], [1, 2, 2, 4, 3, 8]]) / 20)

@@ -10,8 +10,6 @@ import numpy as np
 
 from plident.certificate.limits import TIME_LIMIT
 from plident.errors import InputError, PlidentError
-from plident.fitting import emm
-from plident.fitting.choices import Choices
 from plident.fitting.diagnosis import Data, prepare
 from plident.fitting.fit import (
     MAX_COMPONENTS,
@@ -22,6 +20,8 @@ from plident.fitting.fit import (
     lowest_bic,
 )
 from plident.fitting.information import precision_of, size_problem
+from plident.fitting.likelihood import Likelihood
+from plident.fitting.records import Records
 from plident.fitting.settings import Settings, check_whole
 from plident.fitting.weights import reweighted, weights_note
 from plident.methods.ladder import decide
@@ -29,7 +29,8 @@ from plident.model.ballots import MAX_BALLOTS, Ballots, Floats, Integers
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.numbers import listing, quoted
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 from plident.model.selection import weighted
 from plident.readers.ballots import read_ballots
 from plident.reporting import notebook
@@ -194,7 +195,7 @@ class PlackettLuceMixture:
         array([[0.9, 0.1]])
         """
         choices = self._choices(X)
-        shares = emm.posterior(choices, self._point())[1]
+        shares = Likelihood(choices).posterior(self._point()).shares()
         return np.asarray(np.vstack([shares, self.weights_])[choices.origin])
 
     def score_samples(self, X: Any) -> Floats:
@@ -206,7 +207,7 @@ class PlackettLuceMixture:
         array([-1., -2.])
         """
         choices = self._choices(X)
-        return np.append(emm.posterior(choices, self._point())[0], 0.0)[choices.origin]
+        return np.append(Likelihood(choices).posterior(self._point()).logs, 0.0)[choices.origin]
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
         """The log-likelihood for each voter.
@@ -338,7 +339,7 @@ class PlackettLuceMixture:
         return utils.Tags("density_estimator", utils.TargetTags(required=False))
 
     def _hold(self, point: Point, mixture: Mixture, result: Fit | None) -> None:
-        self.weights_, self.components_ = point
+        self.weights_, self.components_ = point.weights, point.worths
         self.n_components_ = len(point.weights)
         self.mixture_, self._fit = mixture, result
         self._fits, self._certificate = (), None
@@ -373,9 +374,9 @@ class PlackettLuceMixture:
         data = prepare(ballots, self.prior)
         if sample_weight is None:
             return data
-        choices = reweighted(data.choices, data.ballots, fractions)
+        choices = reweighted(data.records, data.ballots, fractions)
         notes = (*data.ballots.notes, weights_note(choices))
-        return data._replace(ballots=replace(data.ballots, notes=notes), choices=choices)
+        return data._replace(ballots=replace(data.ballots, notes=notes), records=choices)
 
     def _read(self, X: Any, partial: str | None, alternatives: Any) -> Ballots:
         if not isinstance(X, Ballots):
@@ -386,7 +387,7 @@ class PlackettLuceMixture:
             raise InputError("These Ballots name no voters. Give voter= to read_ballots too.")
         return X
 
-    def _choices(self, X: Any, sample_weight: Any = None) -> Choices:
+    def _choices(self, X: Any, sample_weight: Any = None) -> Records:
         """Of new ballots, which are read as the fitted ones were."""
         self._point()
         partial = self.partial
@@ -401,11 +402,11 @@ class PlackettLuceMixture:
                 f"Its alternatives are {listing(self.alternatives_)}."
             )
         ballots, fractions = weighted(ballots.over(self.alternatives_), sample_weight)
-        return reweighted(Choices.of(ballots), ballots, fractions)
+        return reweighted(Records.of(ballots), ballots, fractions)
 
     def _log_likelihood(self, X: Any, sample_weight: Any = None) -> tuple[float, float]:
         choices = self._choices(X, sample_weight)
-        return emm.log_likelihood(choices, self._point()), float(choices.counts.sum())
+        return Likelihood(choices).log_likelihood(self._point()), float(choices.counts.sum())
 
 
 def results_of(model: PlackettLuceMixture) -> tuple[Sequence[Fit], Certificate | None]:

@@ -22,12 +22,14 @@ from matplotlib.figure import Figure
 from plident import jobs
 from plident.files import write_atomically
 from plident.fitting import emm
-from plident.fitting.choices import Choices
+from plident.fitting.likelihood import Likelihood
 from plident.fitting.moments import Moments
+from plident.fitting.records import Records
 from plident.fitting.search import by_emm, by_gmm, mild_starts
 from plident.fitting.settings import Settings
 from plident.model.ballots import collect
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 
 STARTS = 4
 METHODS = {
@@ -75,7 +77,7 @@ def trial(job):
         began = time.process_time()
         ballots = collect(rankings, None, None, "abcd")
         is_gmm = settings.method == "gmm"
-        summary = Moments.of(ballots, 2) if is_gmm else Choices.of(ballots)
+        summary = Moments.of(ballots, 2) if is_gmm else Likelihood(Records.of(ballots))
         summarised = time.process_time()
         best = best_run(summary, settings)
         seconds = (summarised - began, time.process_time() - summarised)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from plident import progress
 from plident.cli.common import (
     check_output_kinds,
     emit_json,
@@ -142,8 +143,8 @@ def _summarise(
 
     with status("Counting the choices"):
         data = prepare(ballots, settings.prior)
-    with status("Fitting") as report:
-        fits = fit_range(data, sizes, settings, report)
+    with status("Fitting") as update, progress.listening(update):
+        fits = fit_range(data, sizes, settings)
     best = lowest_bic(fits)
     with status("Finding the standard errors and the verdict"):
         certificates = {

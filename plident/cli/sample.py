@@ -42,7 +42,8 @@ def command(
     """
     import numpy as np
 
-    from plident.model.sampling import Point, draw_survey
+    from plident.model.point import Point
+    from plident.model.sampling import draw_survey
     from plident.reporting.preflib import PREFLIB_ENDINGS
 
     ensure_writable([output], [file, weights, options["design"]])

@@ -1,15 +1,14 @@
 """Ballots as sparse matrices over their distinct choices and distinct choice sets.
 
 A ballot is a chain of events: an alternative, or a tie, comes first in what is left.
-A record is all that one voter said: one ballot, or the chains of several end to end.
+The chains of one voter's ballots stand end to end, in one record.
 Worths have a row for each alternative and a column for each component throughout.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +30,6 @@ Matrix = Floats | csr_array | csc_array
 class Choices:
     """The sufficient statistics of some ballots."""
 
-    counts: Floats  # the voters with each distinct record
-    origin: Integers  # the record of each input row's voter, or EMPTY
     events: csr_array  # records × events; single choices come first, and then each size of tie
     winner: Integers  # of each single choice
     offered: Integers  # the choice set of each single choice
@@ -41,29 +38,31 @@ class Choices:
 
     @classmethod
     def of(cls, ballots: Ballots) -> "Choices":
-        """Walk through all ballots at once, a place at a time."""
+        """A record for each distinct ballot. It walks through them all, a place at a time."""
         if len(ballots.counts) * ballots.m > MAX_CELLS:
             raise _too_large(f"{MAX_CELLS:,} distinct ballots times alternatives")
         builder = _Builder(ballots)
         for place, size, rows, left in _steps(ballots):
             builder.add(place, size, rows, left)
-        choices = builder.finish()
-        if ballots.answers is None:
-            return choices
-        first, record = _distinct_voters(ballots.answers)
-        return replace(
-            choices,
-            counts=np.bincount(record).astype(float),
-            origin=np.append(record, EMPTY)[ballots.answering],
-            events=csr_array(ballots.answers[first] @ choices.events),
-        )
+        return builder.finish()
 
     @property
     def m(self) -> int:
         return self.members.shape[1]
 
-    def among(self, records: Integers, counts: Floats) -> "Choices":
-        """Only these records, with new counts, and only the events and sets that they need."""
+    @property
+    def size(self) -> int:
+        """The rows of the longest table that an evaluation makes."""
+        return max(*self.events.shape, *self.members.shape)
+
+    @property
+    def cost(self) -> int:
+        """The work of an evaluation for one component, in table entries."""
+        tied = sum(ties.sets.size * ties.items.shape[1] for ties in self.ties)
+        return int(sum(self.events.shape) + (self.events.nnz + self.members.nnz) // 8 + tied)
+
+    def among(self, records: Integers) -> "Choices":
+        """Only these records, and only the events and sets that they need."""
         events = self.events[records]
         is_used = np.bincount(events.indices, minlength=events.shape[1]) > 0
         ends = np.cumsum([len(self.winner), *(len(ties.items) for ties in self.ties)])
@@ -73,8 +72,6 @@ class Choices:
         offered = self.offered[singles]
         sets = np.unique(np.concatenate([offered, *(t.sets.ravel() for t in ties)]))
         return Choices(
-            counts,
-            np.arange(len(records)),
             csr_array(events[:, np.flatnonzero(is_used)]),
             self.winner[singles],
             sets.searchsorted(offered),
@@ -86,16 +83,15 @@ class Choices:
         """The worth of each choice set, by component."""
         return np.asarray(self._members @ worths)
 
-    def log_probabilities(self, worths: Floats, masses: Floats) -> Floats:
-        """Of each record in each component."""
-        logs = np.log(worths)
+    def log_probabilities(self, logs: Floats, masses: Floats) -> Floats:
+        """Of each record in each component, from the log-worths."""
         events = logs.take(self.winner, axis=0) - np.log(masses).take(self.offered, axis=0)
         if self.ties:
             events = np.vstack([events, *(t.log_probabilities(logs, masses) for t in self.ties)])
         return np.asarray(self._events @ events)
 
     def tallies(self, shares: Floats, masses: Floats) -> tuple[Floats, Floats]:
-        """How often each alternative is chosen and each set is chosen from, by component.
+        """Each alternative's wins, and its expected wins divided by its worth, by component.
 
         `shares` splits each record's count among the components.
         """
@@ -105,11 +101,21 @@ class Choices:
         for ties in self.ties:
             ties.add_tallies(uses[start : start + len(ties.items)], masses, wins, visits)
             start += len(ties.items)
-        return wins, visits
+        return wins, np.asarray(self._by_member @ (visits / masses))
 
-    def exposure(self, visits: Floats, masses: Floats) -> Floats:
-        """Each alternative's expected wins, divided by its worth."""
-        return np.asarray(self._by_member @ (visits / masses))
+    def slopes(self, worths: Floats) -> Floats:
+        """Of each record's log-probability in each component: records × log-worths × components."""
+        masses, k = self.masses(worths), worths.shape[1]
+        singles = (self.winner[:, None], self.offered[:, None], np.ones((len(self.winner), 1, k)))
+        tied = ((ties.items, ties.sets, ties.visits(masses)) for ties in self.ties)
+        items, sets, visits = zip(singles, *tied, strict=True)
+        wins = (self.events @ _listing(items, self.m)).toarray()
+        slopes = np.empty((*wins.shape, k))
+        for r in range(k):
+            rates = [v[..., r] / masses[s, r] for v, s in zip(visits, sets, strict=True)]
+            exposure = self.events @ (_listing(sets, len(masses), rates) @ self._members)
+            slopes[..., r] = wins - exposure * worths[:, r]
+        return slopes
 
     def victories(self) -> Flags:
         """Whether some ballot puts the row's alternative above the column's."""
@@ -139,26 +145,17 @@ class Choices:
 
     @cached_property
     def _by_winner(self) -> Matrix:
-        return _quickest(_grouping(self.winner, self.m))
+        return _quickest(_listing([self.winner[:, None]], self.m)).T
 
     @cached_property
     def _by_set(self) -> Matrix:
-        return _quickest(_grouping(self.offered, self.members.shape[0]))
+        return _quickest(_listing([self.offered[:, None]], self.members.shape[0])).T
 
 
 def _quickest(matrix: csr_array) -> Matrix:
     """A matrix that is small or mostly full multiplies faster as an array."""
     cells = matrix.shape[0] * matrix.shape[1]
     return matrix.toarray() if cells <= min(_SMALL + 4 * matrix.nnz, _MOST_DENSE) else matrix
-
-
-def _distinct_voters(answers: "csr_array[np.int64]") -> tuple[Integers, Integers]:
-    """The first voter with each distinct record, and which record each voter has."""
-    entries = np.column_stack([answers.indices, answers.data])
-    numbers: dict[bytes, int] = {}
-    spans = pairwise(answers.indptr.tolist())
-    record = np.array([numbers.setdefault(entries[a:b].tobytes(), len(numbers)) for a, b in spans])
-    return np.unique(record, return_index=True)[1], record
 
 
 def _steps(ballots: Ballots) -> Iterator[tuple[int, int, Integers, Flags]]:
@@ -212,8 +209,7 @@ class _Builder:
         winner, offered = self._stacked(1) if 1 in self.found else np.empty((2, 0, 1), int)
         ties = tuple(TiedChoices(*self._stacked(size)) for size in sizes if size > 1)
         members = vstack(self.sets, format="csr", dtype=np.float64)
-        counts, origin = self.ballots.counts.astype(float), self.ballots.origin
-        return Choices(counts, origin, events, winner.ravel(), offered.ravel(), ties, members)
+        return Choices(events, winner.ravel(), offered.ravel(), ties, members)
 
     def _number(self, sets: Flags) -> Integers:
         self.member_count += int(np.count_nonzero(sets))
@@ -237,10 +233,14 @@ class _Found(NamedTuple):
     sets: Integers  # of each event
 
 
-def _grouping(groups: Integers, size: int) -> csr_array:
-    """The matrix that adds up rows by group."""
-    entries = (np.ones(len(groups)), (groups, np.arange(len(groups))))
-    return csr_array(entries, shape=(size, len(groups)))
+def _listing(
+    parts: Sequence[Integers], width: int, values: Sequence[Floats] | None = None
+) -> csr_array:
+    """A row for each row of the parts, with ones or the values in the columns that it lists."""
+    columns = np.concatenate([part.ravel() for part in parts])
+    entries = np.ones(len(columns)) if values is None else np.concatenate(values, axis=None)
+    sizes = np.concatenate([np.full(len(part), part.shape[1]) for part in parts])
+    return csr_array((entries, columns, np.append(0, sizes.cumsum())), shape=(len(sizes), width))
 
 
 def _too_large(limit: str) -> InputError:

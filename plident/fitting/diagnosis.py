@@ -7,13 +7,14 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.fitting import emm
-from plident.fitting.choices import Choices
 from plident.fitting.lengths import length_warning
+from plident.fitting.likelihood import Likelihood
+from plident.fitting.records import Records
 from plident.model.ballots import Ballots, Flags, collect
 from plident.model.dense import Dense
 from plident.model.numbers import counted, listing
+from plident.model.point import Point
 from plident.model.pooling import mentions
-from plident.model.sampling import Point
 
 _MOST_COMPARED = 200_000  # entries of the ballots on which both readings are fitted
 _FAR_BETTER = 20.0  # in log-likelihood
@@ -32,7 +33,7 @@ class Data(NamedTuple):
     """Ballots that are ready to fit."""
 
     ballots: Ballots  # without the alternatives in `unobserved`
-    choices: Choices
+    records: Records
     unobserved: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -44,8 +45,8 @@ def prepare(ballots: Ballots, prior: float) -> Data:
     if unobserved:
         ballots = ballots.without(*unobserved)
         warnings.append(_SET_ASIDE[ballots.partial].format(listing(unobserved)))
-    choices = Choices.of(ballots)
-    if problem := _separation(choices.victories(), ballots.alternatives):
+    records = Records.of(ballots)
+    if problem := _separation(records.choices.victories(), ballots.alternatives):
         if not prior:
             raise InputError(
                 f"{problem} So no finite estimate exists. Fit by EMM with a prior, such as "
@@ -54,7 +55,7 @@ def prepare(ballots: Ballots, prior: float) -> Data:
         warnings.append(f"{problem} Those gaps come from the prior alone.")
     doubts = (_other_reading(ballots), length_warning(ballots), _rare_names(ballots))
     warnings += filter(None, doubts)
-    return Data(ballots, choices, unobserved, tuple(warnings))
+    return Data(ballots, records, unobserved, tuple(warnings))
 
 
 def _unobserved(ballots: Ballots, prior: float) -> tuple[str, ...]:
@@ -130,7 +131,7 @@ def _other_reading(ballots: Ballots) -> str | None:
     both = (filled.items, filled.places)
     readings = (collect(orders, None, counts, ballots.alternatives) for orders in both)
     this, other = (
-        emm.accelerated(Choices.of(reading), start, iterations=200, tol=1e-6).objective
+        emm.accelerated(Likelihood(Records.of(reading)), start, iterations=200, tol=1e-6).objective
         for reading in readings
     )
     if other - this < max(_FAR_BETTER, _FAR_BETTER_PER_BALLOT * counts.sum()):

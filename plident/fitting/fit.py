@@ -8,23 +8,25 @@ from math import log
 import numpy as np
 from msgspec.structs import replace
 
+from plident import progress
 from plident.certificate.format import Certificate
 from plident.certificate.near import NearRival
 from plident.errors import InputError
-from plident.fitting import emm, information
+from plident.fitting import information
 from plident.fitting.diagnosis import Data
 from plident.fitting.emm import Run
+from plident.fitting.likelihood import Likelihood
 from plident.fitting.moments import Moments
 from plident.fitting.near.rival import Found, exact_rivals, of_fit
 from plident.fitting.precision import Precision, Sample, boundary
 from plident.fitting.race import differ
 from plident.fitting.search import Climbs, by_emm, by_gmm
-from plident.fitting.settings import Report, Settings, check_whole, quiet, within
+from plident.fitting.settings import Settings, check_whole
 from plident.methods.ladder import decide
 from plident.model.ballots import Floats
 from plident.model.mixture import Mixture
 from plident.model.numbers import counted, listing
-from plident.model.sampling import Point
+from plident.model.point import Point, narrowed
 from plident.notes import OnBoundary
 
 MAX_COMPONENTS = 100
@@ -50,6 +52,10 @@ class Fit:
     def k(self) -> int:
         return len(self.point.weights)
 
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        return Likelihood(self.data.records)
+
     @property
     def converged(self) -> bool:
         return self.search.runs[0].converged
@@ -72,11 +78,11 @@ class Fit:
 
     @cached_property
     def log_likelihood(self) -> float:
-        return emm.log_likelihood(self.data.choices, self.point)
+        return self.likelihood.log_likelihood(self.point)
 
     @property
     def bic(self) -> float:
-        voters = self.data.choices.counts.sum()  # with their weights
+        voters = self.data.records.n  # with their weights
         return free_parameters(self.point) * log(voters) - 2 * self.log_likelihood
 
     @property
@@ -94,7 +100,7 @@ class Fit:
         if information.size_problem(ballots.m, self.k):
             return None
         if moments is None:
-            names, n = ballots.alternatives, max(1, round(self.data.choices.counts.sum()))
+            names, n = ballots.alternatives, max(1, round(self.data.records.n))
             return information.likelihood_precision(self.point, names, n, ballots.shapes)
         return information.moment_precision(self.point, ballots, moments, whitener)
 
@@ -112,14 +118,14 @@ class Fit:
     @cached_property
     def hints(self) -> list[Mixture]:
         """Other starts' results with other parameters and, as far as seen, one distribution."""
-        choices, found = self.data.choices, [self.point]
-        own = emm.posterior(choices, self.point)[0]
+        found = [self.point]
+        own = self.likelihood.posterior(self.point).logs
         for run in self._leaders[1:]:
             if len(found) > _MOST_HINTS:
                 break
             point = _tidy(run.point)
             is_new = all(differ(point, other, _SAME_NUMBER) for other in found)
-            if is_new and np.abs(emm.posterior(choices, point)[0] - own).max() < _SAME_NUMBER:
+            if is_new and np.abs(self.likelihood.posterior(point).logs - own).max() < _SAME_NUMBER:
                 found.append(point)
         return [point.exact(self.data.ballots.alternatives) for point in found[1:]]
 
@@ -139,7 +145,7 @@ class Fit:
         settings, design = self.settings, self.data.ballots.shapes
         is_peak = settings.method == "emm" and not settings.prior and self.converged
         starts = [self.point, *rivals, *(run.point for run in self.optima[1:])]
-        return of_fit(self.point, starts, self.data.choices, design, settings.seed, is_peak)
+        return of_fit(self.point, starts, self.likelihood, design, settings.seed, is_peak)
 
     def judge(
         self, time_limit: float, *, is_chosen: bool = True, near_rival: bool = True
@@ -205,28 +211,24 @@ class Fit:
         )
 
 
-def fit(
-    data: Data, k: int, settings: Settings, report: Report = quiet, smaller: Point | None = None
-) -> Fit:
+def fit(data: Data, k: int, settings: Settings, smaller: Point | None = None) -> Fit:
     """Fit k components, starting also from `smaller`, a fit with fewer."""
     check_size(data, k)
-    report = within(report, f"Fitting {counted(k, 'component')}")
-    if settings.method == "emm":
-        search = by_emm(data.choices, k, settings, report, smaller)
-    else:
-        search = by_gmm(Moments.of(data.ballots, k, settings.moments), k, settings, report)
+    with progress.stage(f"Fitting {counted(k, 'component')}"):
+        if settings.method == "emm":
+            search = by_emm(Likelihood(data.records, settings.prior), k, settings, smaller)
+        else:
+            search = by_gmm(Moments.of(data.ballots, k, settings.moments), k, settings)
     return Fit(data, settings, search, _tidy(search.runs[0].point))
 
 
-def fit_range(
-    data: Data, sizes: Sequence[int], settings: Settings, report: Report = quiet
-) -> list[Fit]:
+def fit_range(data: Data, sizes: Sequence[int], settings: Settings) -> list[Fit]:
     """Fit each of these numbers of components, in increasing order and from the one before."""
     for k in sizes:
         check_size(data, k)
     fits: list[Fit] = []
     for k in sorted(set(sizes)):
-        fits.append(fit(data, k, settings, report, fits[-1].point if fits else None))
+        fits.append(fit(data, k, settings, fits[-1].point if fits else None))
     return fits
 
 
@@ -248,7 +250,7 @@ def choice_warnings(fits: Sequence[Fit]) -> list[str]:
 def check_size(data: Data, k: int) -> None:
     """Refuse a number of components that cannot be fitted to these ballots."""
     check_whole("The number of components", k, 1, MAX_COMPONENTS)
-    if k * max(*data.choices.events.shape, data.choices.members.shape[0]) > MAX_SHARES:
+    if k * data.records.choices.size > MAX_SHARES:
         raise InputError(
             f"{k} components is past the limit of {MAX_SHARES:,} distinct ballots or choices "
             "times components. Fit fewer components, or a sample of the ballots."
@@ -267,7 +269,4 @@ def _tidy(point: Point) -> Point:
 
 
 def _rounded(values: Floats) -> Floats:
-    order = np.argsort(-values)
-    gaps = np.minimum(-np.diff(np.log(values[order]), prepend=0), log(_WIDEST_GAP))
-    closer = np.exp(-gaps.cumsum())[np.argsort(order)]
-    return np.array([float(f"{value:.{_DIGITS}g}") for value in closer / closer.sum()])
+    return np.array([float(f"{value:.{_DIGITS}g}") for value in narrowed(values, _WIDEST_GAP)])

@@ -10,7 +10,7 @@ from plident.errors import InputError
 from plident.fitting.emm import Run
 from plident.fitting.moments import Moments
 from plident.model.ballots import Floats
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 MAX_WEIGHTED_MOMENTS = 2_000
 _WIDEST_GAP = 200.0  # between log-parameters, so that none leaves the floats
@@ -31,7 +31,7 @@ def match(
     `ridge` times the squared spread of the log-parameters is added to the squared norm.
     """
     k, m = start.worths.shape
-    origin = np.log(np.concatenate([start.weights, start.worths.ravel()]))
+    origin = np.log(start.flat)
     # Only ratios matter, so the first weight and each first worth stay where they are.
     free = np.delete(np.arange(len(origin)), [0, *range(k, len(origin), m)])
     # These rows also give MINPACK the row for each unknown that it wants.

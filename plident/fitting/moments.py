@@ -12,8 +12,8 @@ from scipy.sparse import csr_array
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Ballots, Floats, distinct_rows
 from plident.model.dense import Dense
+from plident.model.point import Point
 from plident.model.probability import Outcome
-from plident.model.sampling import Point
 
 MOMENT_SETS = ("auto", "paper-20", "paper-16")
 MAX_MOMENTS = 20_000

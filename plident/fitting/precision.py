@@ -12,7 +12,7 @@ from scipy.linalg import block_diag
 
 from plident.model.ballots import Flags, Floats
 from plident.model.numbers import listing
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 MARGIN = 0.05
 Z_95 = 1.959964

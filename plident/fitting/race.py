@@ -13,11 +13,12 @@ from math import ceil, inf
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from plident import progress
 from plident.fitting import emm, starts
-from plident.fitting.choices import Choices
 from plident.fitting.emm import Run
-from plident.fitting.settings import Report, Settings, climb_all, within
-from plident.model.sampling import Point
+from plident.fitting.likelihood import Likelihood
+from plident.fitting.settings import Settings, climb_all
+from plident.model.point import Point
 
 _NEARLY_LEVEL = 0.005  # the gradient's squared length, in units of its noise
 _SAME_HEIGHT = 0.2  # of two climbs that have met
@@ -36,23 +37,21 @@ _CUT = 4  # in the number of climbs, from one sample to the next
 _SAMPLE_PRIOR = 0.1  # as a sample may lack a rare alternative's wins
 
 
-def search(
-    choices: Choices, k: int, settings: Settings, smaller: Point | None, report: Report
-) -> list[Run]:
+def search(likelihood: Likelihood, k: int, settings: Settings, smaller: Point | None) -> list[Run]:
     """Where the starts ended, best first. The best is not below `smaller`, of fewer blocs."""
-    rng = np.random.default_rng([settings.seed, k])  # no worker draws, so their number is moot
+    # Draw the starts here, so that results do not depend on `n_jobs`.
+    rng = np.random.default_rng([settings.seed, k])
     effort = settings.starts(k)
-    runs = [Run(point, -inf, 0, False) for point in starts.varied(choices.m, k, effort, rng)]
+    runs = [Run(point, -inf, 0, False) for point in starts.varied(likelihood.m, k, effort, rng)]
     if smaller is not None:
         runs += _unclimbed(starts.grown(smaller, k, max(2, effort // 2), rng))
-    for sample in _samples(choices, k, rng):
-        label = f"a sample of {sample.counts.sum():,.0f}"
-        prior = max(_SAMPLE_PRIOR, settings.prior * sample.counts.sum() / choices.counts.sum())
-        race = _Race(sample, replace(settings, prior=prior), within(report, label))
-        effort, runs = ceil(effort / _CUT), race.run(runs, effort // 2, rng)
+    for sample in _samples(likelihood, k, rng):
+        race = _Race(sample, settings)
+        with progress.stage(f"a sample of {sample.records.n:,.0f}"):
+            effort, runs = ceil(effort / _CUT), race.run(runs, effort // 2, rng)
         close = runs[0].objective - race.margin - runs[0].point.worths.size
         runs = [run._replace(iterations=0) for run in runs[:effort] if run.objective >= close]
-    race = _Race(choices, settings, report)
+    race = _Race(likelihood, settings)
     runs = race.run(runs, effort // 2, rng)
     return runs if smaller is None else race.at_least(runs, starts.padded(smaller, k))
 
@@ -61,26 +60,25 @@ def search(
 class _Race:
     """Climbs on one set of ballots. Each list of runs that it returns has the best first."""
 
-    choices: Choices
+    likelihood: Likelihood
     settings: Settings
-    report: Report
 
     @property
     def margin(self) -> float:
-        return _HOPELESS + float(np.sqrt(self.choices.counts.sum())) / 10
+        return _HOPELESS + float(np.sqrt(self.likelihood.records.n)) / 10
 
     def run(self, entrants: list[Run], moves: int, rng: np.random.Generator) -> list[Run]:
         """Climb from the entrants, and then from rounds of so many moves."""
-        runs = self._with(entrants, [], "start")
+        runs = self._joined(entrants, [], "start")
         patience, idle = self._patience(runs), 0
         for number in range(1, _MOST_ROUNDS + 1):
             leader = runs[0]
             if not moves or not leader.converged or idle == patience:
                 break
-            points = starts.moved(leader.point, self.choices, moves, rng)
-            runs = self._with(_unclimbed(points), runs, f"round {number}, move")
+            points = starts.moved(leader.point, self.likelihood, moves, rng)
+            runs = self._joined(_unclimbed(points), runs, f"round {number}, move")
             idle = 0 if runs[0].objective > leader.objective + _GAIN else idle + 1
-        return self._finished(runs, self._hopeful(runs))
+        return self._finished(runs, self._within_reach(runs))
 
     def at_least(self, runs: list[Run], floor: Point) -> list[Run]:
         """The runs, after one from this point if they all ended below it."""
@@ -89,19 +87,19 @@ class _Race:
 
     def _patience(self, runs: list[Run]) -> int:
         """How many rounds of moves in a row may gain nothing."""
-        if len(runs[0].point.weights) * self.choices.events.nnz <= _CHEAP:
+        if runs[0].point.k * self.likelihood.records.choices.events.nnz <= _CHEAP:
             return _CHEAP_PATIENCE
         agreed = sum(run.starts for run in runs if run.objective > runs[0].objective - _SAME_HEIGHT)
         return 0 if 2 * agreed >= self.settings.n_init else 1
 
-    def _with(self, entrants: list[Run], runs: list[Run], label: str) -> list[Run]:
-        rough = max(self.settings.tol, (_NEARLY_LEVEL / self.choices.counts.sum()) ** 0.5)
+    def _joined(self, entrants: list[Run], runs: list[Run], label: str) -> list[Run]:
+        rough = max(self.settings.tol, (_NEARLY_LEVEL / self.likelihood.records.n) ** 0.5)
         climbed = self._climbed(entrants, rough, label)
         if rough > self.settings.tol:
             climbed = [run._replace(converged=False) for run in climbed]
         return self._finished(_merged(runs + climbed), {0})
 
-    def _hopeful(self, runs: list[Run]) -> set[int]:
+    def _within_reach(self, runs: list[Run]) -> set[int]:
         """Those that may still win. Moves are many and alike, so only the first few count."""
         close = [
             i for i, run in enumerate(runs) if run.objective >= runs[0].objective - self.margin
@@ -114,13 +112,13 @@ class _Race:
         return _merged(rest + self._climbed(going, self.settings.tol, "finishing start"))
 
     def _climbed(self, runs: list[Run], tol: float, label: str) -> list[Run]:
-        climb = partial(_climb, self.choices, self.settings, tol)
-        return climb_all(climb, runs, self.settings, self.report, label)
+        climb = partial(_climb, self.likelihood, self.settings, tol)
+        return climb_all(climb, runs, self.settings, label)
 
 
-def _climb(choices: Choices, settings: Settings, tol: float, run: Run) -> Run:
+def _climb(likelihood: Likelihood, settings: Settings, tol: float, run: Run) -> Run:
     left = settings.max_iter - run.iterations
-    end = emm.accelerated(choices, run.point, iterations=left, tol=tol, prior=settings.prior)
+    end = emm.accelerated(likelihood, run.point, iterations=left, tol=tol)
     return end._replace(iterations=run.iterations + end.iterations, starts=run.starts)
 
 
@@ -148,16 +146,16 @@ def _have_met(better: Run, worse: Run) -> bool:
 
 def differ(first: Point, second: Point, slack: float) -> bool:
     """Whether some component of one has no twin in the other."""
-    ours, theirs = np.column_stack(first), np.column_stack(second)
+    ours, theirs = (np.column_stack([point.weights, point.worths]) for point in (first, second))
     gaps = cdist(ours, theirs, "chebyshev")
     return bool(max(gaps.min(axis=0).max(), gaps.min(axis=1).max()) > slack)
 
 
-def _samples(choices: Choices, k: int, rng: np.random.Generator) -> Iterator[Choices]:
+def _samples(likelihood: Likelihood, k: int, rng: np.random.Generator) -> Iterator[Likelihood]:
     """Ever larger samples of the voters, while those are far cheaper than all of them."""
-    size = max(_SMALLEST_SAMPLE, _PER_PARAMETER * k * choices.m)
-    while k > 1 and _CUT * size <= len(choices.counts):
-        expected = choices.counts * (size / choices.counts.sum())
-        records = np.flatnonzero(rng.random(len(expected)) < expected)
-        yield choices.among(records, np.maximum(expected[records], 1))
+    records, size = likelihood.records, max(_SMALLEST_SAMPLE, _PER_PARAMETER * k * likelihood.m)
+    while k > 1 and _CUT * size <= len(records):
+        sample, share = records.sampled(size, rng), size / records.n
+        smaller = replace(likelihood, prior=max(_SAMPLE_PRIOR, likelihood.prior * share))
+        yield smaller.on(replace(sample, counts=share * sample.counts))
         size *= _GROWTH

@@ -8,9 +8,8 @@ from typing import Any, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from plident import jobs
+from plident import jobs, progress
 from plident.errors import InputError
-from plident.fitting.emm import Run
 from plident.fitting.moments import MOMENT_SETS
 from plident.model.numbers import quoted
 
@@ -20,7 +19,7 @@ MAX_ITERATIONS = 10**9
 MAX_WORKERS = 1024
 
 Start = TypeVar("Start")
-Report = Callable[[str], None]  # is told what the fit is working on
+End = TypeVar("End")
 
 
 @dataclass(frozen=True)
@@ -65,32 +64,19 @@ class Settings:
         return 1 if k == 1 and self.method == "emm" else self.n_init
 
 
-def quiet(_text: str) -> None:
-    """The report that goes nowhere."""
-
-
-def within(report: Report, stage: str) -> Report:
-    """A report that first names this stage."""
-    return lambda text: report(f"{stage}, {text}")
-
-
 def climb_all(
-    climb: Callable[[Start], Run],
-    starts: Sequence[Start],
-    settings: Settings,
-    report: Report,
-    label: str = "start",
-) -> list[Run]:
+    climb: Callable[[Start], End], starts: Sequence[Start], settings: Settings, label: str = "start"
+) -> list[End]:
     """Climb from each start, on the workers if there are several starts."""
     if not starts:
         return []
     workers = settings.n_jobs if len(starts) > 1 else 1
-    job, runs = partial(_on_one_thread, climb), []
-    report(f"{label} 1 of {len(starts)}")
-    for run in jobs.run(job, starts, workers=workers, scheduler=settings.scheduler):
-        runs.append(run)
-        report(f"{label} {min(len(runs) + 1, len(starts))} of {len(starts)}")
-    return runs
+    job, ends = partial(_on_one_thread, climb), []
+    progress.tell(f"{label} 1 of {len(starts)}")
+    for end in jobs.run(job, starts, workers=workers, scheduler=settings.scheduler):
+        ends.append(end)
+        progress.tell(f"{label} {min(len(ends) + 1, len(starts))} of {len(starts)}")
+    return ends
 
 
 def check_whole(name: str, value: object, least: int, most: int) -> None:
@@ -104,7 +90,7 @@ def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:
         raise InputError(f"{name} is {quoted(value)}. Choose from {', '.join(choices)}.")
 
 
-def _on_one_thread(climb: Callable[[Start], Run], start: Start) -> Run:
+def _on_one_thread(climb: Callable[[Start], End], start: Start) -> End:
     with _thread_pools().limit(limits=1):  # so that every worker rounds alike
         return climb(start)
 

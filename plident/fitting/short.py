@@ -14,7 +14,7 @@ from scipy.special import logsumexp
 
 from plident.model.ballots import Floats, Integers
 from plident.model.design import Design
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.model.tasks import Questionnaires
 
 _ALTERNATIVES_PER_PLACE = 30

@@ -16,7 +16,7 @@ from plident.fitting.ties import batches, tie_scores
 from plident.model.ballots import EMPTY, Flags, Floats, Integers
 from plident.model.dense import Dense, mix
 from plident.model.design import Design
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.model.tasks import Questionnaires, Tasks
 
 _STAGE_ENDS = (8, 64, 512, 4_096)

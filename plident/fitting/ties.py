@@ -34,6 +34,11 @@ class TiedChoices(NamedTuple):
             np.add.at(visits, self.sets[some].T, uses[some] * ways.visits())
         np.add.at(wins, self.items, uses[:, None])
 
+    def visits(self, masses: Floats) -> Floats:
+        """The expected visits of each tie to each of its sets, by component."""
+        parts = [ways.visits() for _, ways in self._batches(masses)]
+        return np.concatenate(parts, axis=1).swapaxes(0, 1)
+
     def beaten(self) -> Integers:
         """For each tied alternative, a choice set with no other rival than those after the tie."""
         size = self.items.shape[1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from plident.certificate.design import Answer, Event
 from plident.model.ballots import EMPTY, Flags, Floats, Integers
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 
 class Dense(NamedTuple):

@@ -1,4 +1,4 @@
-"""Mixtures in floating point, and random ballots drawn from them."""
+"""Random ballots from a mixture."""
 
 from math import ceil
 from typing import NamedTuple
@@ -6,36 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.ballots import EMPTY, Flags, Floats, Integers
+from plident.model.ballots import EMPTY, Flags, Integers
 from plident.model.design import Design
-from plident.model.mixture import Mixture
+from plident.model.point import Point
 from plident.model.tasks import Questionnaires, Tasks
 
 MAX_ENTRIES = 200_000_000
-_SMALLEST = 1e-300
 _BATCH = 1_000_000
-
-
-class Point(NamedTuple):
-    """k weights and k rows of m worths. The weights, and each row, sum to 1."""
-
-    weights: Floats
-    worths: Floats
-
-    @classmethod
-    def of(cls, mixture: Mixture) -> "Point":
-        """The nearest floats that are positive."""
-        weights, worths = np.array(mixture.weights, float), np.array(mixture.components, float)
-        return cls(np.maximum(weights, _SMALLEST), np.maximum(worths, _SMALLEST))
-
-    @classmethod
-    def random(cls, m: int, k: int, rng: np.random.Generator) -> "Point":
-        """Weights and components that are uniform on their simplices."""
-        return cls(rng.dirichlet(np.ones(k)), rng.dirichlet(np.ones(m), k))
-
-    def exact(self, alternatives: tuple[str, ...]) -> Mixture:
-        """The mixture that these floats spell."""
-        return Mixture(self.weights.tolist(), self.worths.tolist(), alternatives)
 
 
 class Survey(NamedTuple):
@@ -70,7 +47,7 @@ def draw(
     point: Point, n: int, rng: np.random.Generator, top: int | None = None
 ) -> tuple[Integers, Integers]:
     """The first `top` places of n random rankings, best first, and the component behind each."""
-    survey = draw_survey(point, Design.drawn(point.worths.shape[1], top), n, rng, top)
+    survey = draw_survey(point, Design.drawn(point.m, top), n, rng, top)
     return survey.orders, survey.blocs
 
 

@@ -15,7 +15,7 @@ from plident.fitting.precision import Z_95, Precision
 from plident.model.ballots import Floats, Integers
 from plident.model.mixture import Mixture
 from plident.model.numbers import counted, listing
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 TableText = tuple[list[str], list[list[str]]]
 Record = dict[str, str | int | float | None]
@@ -143,8 +143,12 @@ class Estimates:
     def records(self) -> Iterator[Record]:
         """One for each weight and worth, for a CSV file or a DataFrame."""
         weight_errors, worth_errors = self._errors
-        intervals = self.intervals or list(zip(*_bounds(self.point[0], weight_errors), strict=True))
-        for r, (weight, worths) in enumerate(zip(*self.point, strict=True)):
+        intervals = self.intervals or list(
+            zip(*_bounds(self.point.weights, weight_errors), strict=True)
+        )
+        for r, (weight, worths) in enumerate(
+            zip(self.point.weights, self.point.worths, strict=True)
+        ):
             kind = "profile" if self.intervals else "wald"
             yield _record(r, None, weight, weight_errors[r], *intervals[r], kind)
             low, high = self.worth_bounds(r)

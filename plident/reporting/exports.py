@@ -10,7 +10,6 @@ import numpy as np
 from plident.display import printable
 from plident.errors import InputError
 from plident.files import PathLike, write_atomically
-from plident.fitting import emm
 from plident.fitting.fit import Fit
 from plident.model.ballots import Ballots, Integers
 from plident.reporting.estimates import Estimates
@@ -42,9 +41,8 @@ def write_table(path: PathLike, estimates: Estimates) -> None:
 def write_memberships(path: PathLike, fit: Fit) -> None:
     """Write the chance of each bloc for each voter, or for each row if no voters are named."""
     columns, rows = _who(fit.data.ballots)
-    choices = fit.data.choices
-    shares = np.vstack([emm.posterior(choices, fit.point)[1], fit.point.weights])  # EMPTY is last
-    records = choices.origin[rows]
+    shares = np.vstack([fit.likelihood.posterior(fit.point).shares(), fit.point.weights])
+    records = fit.data.records.origin[rows]
     columns["bloc"] = (1 + shares.argmax(axis=1))[records].tolist()
     for r, chances in enumerate(shares.T, 1):
         columns[f"p_{r}"] = map("{:.6g}".format, chances[records])

@@ -86,7 +86,7 @@ def _picture(figure: "Figure", kind: str, dpi: int) -> bytes:
 
 def _draw_blocs(estimates: Estimates, rows: int, columns: int, part: "SubFigure") -> None:
     k, m = min(estimates.k, _MOST_COMPONENTS), len(estimates.names)
-    overall = np.einsum("r,ri->i", *estimates.point)
+    overall = estimates.point.weights @ estimates.point.worths
     shown = np.argsort(-overall, kind="stable")[:_MOST_ALTERNATIVES]
     panels = part.subplots(rows, columns, sharex=True, sharey=True, squeeze=False).ravel()
     for r, panel in enumerate(panels):

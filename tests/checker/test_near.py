@@ -11,7 +11,7 @@ from plident import MalformedCertificate
 from plident.api import checked
 from plident.certificate import limits
 from plident.certificate.design import Task
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.reporting.verdict import summary
 from tests.checker.documents import cases, edited, mixture, numbers, refuse, refuse_size, shorter
 from tests.conftest import ROOT

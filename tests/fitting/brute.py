@@ -6,8 +6,11 @@ from math import prod
 import numpy as np
 
 from plident import Mixture, PlackettLuceMixture
+from plident.fitting.likelihood import Likelihood
+from plident.fitting.records import Records
 from plident.model.ballots import collect
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 
 SEPARATED = Point(np.array([0.6, 0.4]), np.array([[0.6, 0.25, 0.1, 0.05], [0.05, 0.1, 0.3, 0.55]]))
 
@@ -68,6 +71,10 @@ def named(places):
 def drawn(point, n, seed=0, top=None):
     orders = draw(point, n, np.random.default_rng(seed), top)[0]
     return collect(orders, None, None, letters(point.worths.shape[1]))
+
+
+def likelihood_of(ballots, prior=0):
+    return Likelihood(Records.of(ballots), prior)
 
 
 def in_proportion(point, n=10**9):

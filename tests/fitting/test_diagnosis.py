@@ -8,7 +8,8 @@ from plident import InputError, Mixture, PlackettLuceMixture, read_ballots
 from plident.fitting.diagnosis import prepare
 from plident.fitting.lengths import first_by_length, independence, length_warning
 from plident.model.ballots import EMPTY, collect
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 from tests.fitting.brute import ballot_chance, contents
 
 WRITE_INS = ["A>B>x", "A>x>y", "y>B>z", "B>A", "B=z>A", "A"]

@@ -3,9 +3,9 @@ import pytest
 
 from plident import InputError, PlackettLuceMixture, read_ballots
 from plident.fitting import emm
-from plident.fitting.choices import Choices
-from plident.model.sampling import Point, draw
-from tests.fitting.brute import SEPARATED, chance, drawn, in_proportion
+from plident.model.point import Point
+from plident.model.sampling import draw
+from tests.fitting.brute import SEPARATED, chance, drawn, in_proportion, likelihood_of
 
 
 def fitted(ballots, k=1, **parameters):
@@ -14,7 +14,9 @@ def fitted(ballots, k=1, **parameters):
 
 def textbook_step(point, rankings, inner):
     """One iteration of Gormley and Murphy's EMM, a ballot at a time."""
-    alone = [Point(np.array([w]), row[None]) for w, row in zip(*point, strict=True)]
+    alone = [
+        Point(np.array([w]), row[None]) for w, row in zip(point.weights, point.worths, strict=True)
+    ]
     shares = np.array([[chance(part, ranking) for part in alone] for ranking in rankings])
     shares /= shares.sum(axis=1, keepdims=True)
     worths = point.worths.copy()
@@ -35,7 +37,9 @@ def test_plain_emm_is_the_textbook_algorithm(inner):
     start = expected = Point.random(4, 2, np.random.default_rng(1))
     for _ in range(10):
         expected = textbook_step(expected, rankings, inner)
-    run = emm.plain(Choices.of(drawn(SEPARATED, 40)), start, iterations=10, inner=inner, tol=1e-7)
+    run = emm.plain(
+        likelihood_of(drawn(SEPARATED, 40)), start, iterations=10, inner=inner, tol=1e-7
+    )
     assert run.point.weights == pytest.approx(expected.weights)
     assert run.point.worths == pytest.approx(expected.worths)
     assert not run.converged
@@ -44,10 +48,10 @@ def test_plain_emm_is_the_textbook_algorithm(inner):
 @pytest.mark.parametrize("prior", [0, 0.5])
 def test_the_objective_never_falls(prior):
     rows = [["A", {"B", "C"}], ["D", "B"], ["C", "A", "B"], [{"A", "D"}, "C"], ["B"], ["D"]]
-    choices = Choices.of(read_ballots(rows))
+    likelihood = likelihood_of(read_ballots(rows), prior)
     start = Point.random(4, 2, np.random.default_rng(0))
     for climb, extra in ((emm.plain, {"inner": 1}), (emm.accelerated, {})):
-        runs = [climb(choices, start, iterations=i, tol=0, prior=prior, **extra) for i in range(12)]
+        runs = [climb(likelihood, start, iterations=i, tol=0, **extra) for i in range(12)]
         assert np.diff([run.objective for run in runs]).min() >= -1e-12
         assert runs[-1].objective > runs[0].objective
 

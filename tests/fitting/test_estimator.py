@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from plident import InputError, Mixture, PlackettLuceMixture, jobs, read_ballots
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 from tests.fitting.brute import SEPARATED, chance, drawn, letters
 
 ORDERS = draw(SEPARATED, 600, np.random.default_rng(0))[0]

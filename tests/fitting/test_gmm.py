@@ -7,7 +7,7 @@ from numpy.random import default_rng
 from plident import InputError, PlackettLuceMixture, read_ballots
 from plident.fitting.moments import Moments
 from plident.model.ballots import EMPTY, collect
-from plident.model.sampling import Point
+from plident.model.point import Point
 from tests.fitting.brute import SEPARATED, ballot_chance, chance, drawn, in_proportion, letters
 
 WORKED_EXAMPLE = 8 * ["1>2>3>4"] + 4 * ["2>3>4>1"] + 3 * ["3>4>1>2"] + 3 * ["4>1>2>3"]
@@ -51,8 +51,8 @@ def test_the_estimate_minimises_the_norm_of_the_conditions():
     best, rng = Point(model.weights_, model.components_), default_rng(0)
     for share in (1, 0.1, 0.001):
         for _ in range(50):
-            pairs = zip(best, Point.random(4, 2, rng), strict=True)
-            assert norm(Point(*(a + share * (b - a) for a, b in pairs))) > norm(best) - 1e-7
+            flat = best.flat + share * (Point.random(4, 2, rng).flat - best.flat)
+            assert norm(Point(flat[:2], flat[2:].reshape(2, 4))) > norm(best) - 1e-7
 
 
 def test_probabilities_and_jacobian():

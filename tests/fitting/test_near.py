@@ -13,17 +13,17 @@ from scipy.special import softmax
 import plident
 from plident import Mixture, PlackettLuceMixture
 from plident.certificate.design import Task
-from plident.fitting.choices import Choices
-from plident.fitting.near import outcomes, rival, search
-from plident.fitting.near.deviance import Deviance
-from plident.fitting.near.distance import transport
-from plident.fitting.near.push import Frame
+from plident.fitting import expected
+from plident.fitting.distance import transport
+from plident.fitting.frame import Frame
+from plident.fitting.near import rival, search
+from plident.fitting.near.deviance import Deviance, ExpectedDeviance
 from plident.fitting.near.record import record
 from plident.model.design import Design, task
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.reporting import near
 from tests.conftest import ROOT
-from tests.fitting.brute import SEPARATED, chance, compared, drawn, letters
+from tests.fitting.brute import SEPARATED, chance, compared, drawn, letters, likelihood_of
 
 BOUNDARY = Point(np.array([0.6, 0.4]), np.array([[0.6, 0.25, 0.149, 0.001], [0.2, 0.3, 0.3, 0.2]]))
 EVERYTHING = (0, 1, 2, 3)
@@ -120,7 +120,7 @@ def test_a_better_fit_is_reported_and_used():
     one = PlackettLuceMixture(1).fit(ballots).components_
     saddle = Point(np.array([0.5, 0.5]), np.vstack([one, one]))
     best = PlackettLuceMixture(2, n_init=3, random_state=0).fit(ballots).log_likelihood_
-    found = rival.of_fit(saddle, [saddle], Choices.of(ballots), ballots.shapes, 0, is_peak=True)
+    found = rival.of_fit(saddle, [saddle], likelihood_of(ballots), ballots.shapes, 0, is_peak=True)
     assert f"a better fit, with a log-likelihood of {best:.3f}" in found.doubts[0]
     assert 2 * (best - log_likelihood(point_of(found.rival), ballots)) <= 3.84
 
@@ -137,10 +137,11 @@ def test_an_exact_rival_is_a_near_one_however_many_the_voters(monkeypatch):
 
 def test_equal_components_are_stored_apart():
     mixture, design = SEPARATED.exact(letters(4)), Design.drawn(4, top=1)
-    expected = outcomes.listed(SEPARATED, design, 100)
+    outcomes = expected.listed(SEPARATED, design, 100)
+    deviance = ExpectedDeviance.around(outcomes.likelihood, SEPARATED)
     merged = Point(np.array([0.5, 0.5]), np.tile(SEPARATED.weights @ SEPARATED.worths, (2, 1)))
-    unmoved = search.Search(SEPARATED, expected.deviance, design, 100)
-    found = rival.Found(record(unmoved, merged, expected.deviance, expected, "outcomes"))
+    unmoved = search.Search(SEPARATED, deviance)
+    found = rival.Found(record(unmoved, merged, deviance, outcomes, 100, "outcomes"))
     stored = found.added_to(plident.verify(mixture, top=1), design).near_rival
     assert (stored.distance, stored.voters_needed) == (0.335, 10**15 - 10**12)
 
@@ -161,15 +162,13 @@ def test_the_distance_splits_blocs():
 def test_the_gradient_is_that_of_the_deviance():
     rng = np.random.default_rng(0)
     design = Design.listed(4, {(BEST_AND_WORST, PAIRS[0]): 1})
-    expected = outcomes.simulated(SEPARATED, BOUNDARY, design, 100, 200, rng).deviance
-    logs, step = rng.normal(size=10), 1e-6 * rng.normal(size=10)
-
-    def at(logs):
-        return Point(softmax(logs[:2]), softmax(logs[2:].reshape(2, 4), axis=1))
-
-    for deviance in (expected, Deviance.around(expected.choices, SEPARATED)):
-        change = (deviance(at(logs + step)) - deviance(at(logs - step))) / 2
-        assert deviance.slope(at(logs)).gradient @ step == pytest.approx(change, rel=1e-5)
+    likelihood = expected.simulated(SEPARATED, BOUNDARY, design, 100, 200, rng).likelihood
+    logs, step = likelihood.normalised(rng.normal(size=(5, 2))), 1e-6 * rng.normal(size=(5, 2))
+    up, down = (likelihood.unpack(likelihood.normalised(logs + s)) for s in (step, -step))
+    for kind in (Deviance, ExpectedDeviance):
+        deviance = kind.around(likelihood, SEPARATED)
+        change = (deviance(up) - deviance(down)) / 2
+        assert deviance.slope(logs).gradient @ step.ravel() == pytest.approx(change, rel=1e-5)
 
 
 def test_a_search_without_work_says_so_and_stays_inside(monkeypatch):
@@ -183,9 +182,9 @@ def test_a_search_without_work_says_so_and_stays_inside(monkeypatch):
 
 
 def test_a_push_starts_at_the_fit_even_if_its_worths_are_tiny():
-    centre = Point(np.ones(1), np.array([[1, 1e-90, 1e-100]]))  # as pairs can leave them
-    start = Frame.at(centre, np.eye(4)).point(np.zeros(4))
-    assert np.log(start.worths) == pytest.approx(np.log(centre.worths))
+    centre = Point(np.ones(1), np.array([[1, 1e-90, 1e-120]]))  # as pairs can leave them
+    frame = Frame.at(likelihood_of(plident.read_ballots(["A>B>C"])), centre)
+    assert pytest.approx(np.log(centre.worths)) == frame.logs(np.zeros((1, 4)))[:3, 0].T
 
 
 def test_a_large_mixture_keeps_the_axes_of_its_weights():

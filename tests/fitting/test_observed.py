@@ -8,7 +8,7 @@ from plident.fitting.diagnosis import prepare
 from plident.fitting.fit import fit
 from plident.fitting.settings import Settings
 from plident.methods.ladder import decide
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.reporting.design import assumptions, support
 from plident.reporting.fit import _observed
 from tests.fitting.brute import SEPARATED, drawn, letters

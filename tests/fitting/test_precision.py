@@ -12,7 +12,7 @@ from plident.fitting.information import likelihood_precision, precision_of
 from plident.fitting.ties import tie_scores
 from plident.model.dense import Dense
 from plident.model.design import Design, task
-from plident.model.sampling import Point
+from plident.model.point import Point
 from tests.fitting.brute import SEPARATED, answers_to, ballot_chance, drawn, in_proportion, letters
 
 MIXTURE = SEPARATED.exact(letters(4))
@@ -68,7 +68,7 @@ def test_errors_against_brute_force(design, voters, monkeypatch):
     exact = precision_of(MIXTURE, 1000, design)
     assert free_errors(exact) == pytest.approx(expected, rel=1e-5)
     assert exact.unit == ("voter" if design.repeats > 1 else "ballot")
-    monkeypatch.setattr(information, "_MOST_ENUMERATED", 0)
+    monkeypatch.setattr(information, "_MOST_LISTED", 0)
     simulated = likelihood_precision(SEPARATED, letters(4), 1000, design)
     assert free_errors(simulated) == pytest.approx(expected, rel=0.04)
     assert (exact.simulated, simulated.simulated) == (False, True)
@@ -100,7 +100,9 @@ def test_ten_thousand_pairs_show_each_voters_bloc():
     """Then the weights are a binomial share, and each bloc is a Bradley-Terry model."""
     precision = precision_of(MIXTURE, 100, Design.drawn(4, None, 2, 10_000))
     assert precision.weight_errors[0] == pytest.approx(np.sqrt(0.6 * 0.4 / 100), rel=0.04)
-    for weight, worths, errors in zip(*SEPARATED, precision.worth_errors, strict=True):
+    for weight, worths, errors in zip(
+        SEPARATED.weights, SEPARATED.worths, precision.worth_errors, strict=True
+    ):
         alone = precision_of(Mixture([1], [worths]), round(weight * 10**6), Design.drawn(4, 1, 2))
         assert errors == pytest.approx(alone.worth_errors[0], rel=0.04)
 
@@ -188,7 +190,7 @@ def test_short_ballots_with_rare_names_against_all_outcomes(monkeypatch):
     point = Point(np.array([0.7, 0.3]), worths / worths.sum(axis=1, keepdims=True))
     design = Design.listed(60, {(task(range(60), 2),): 700, (task(range(60), 1),): 300})
     exact, is_exact = information.fisher_information(point, design, 0)
-    monkeypatch.setattr(information, "_MOST_ENUMERATED", 0)
+    monkeypatch.setattr(information, "_MOST_LISTED", 0)
     monkeypatch.setattr(information, "simulated_scores", None)
     simulated = information.fisher_information(point, design, 30_000)[0]
     scale = np.sqrt(np.outer(exact.diagonal(), exact.diagonal()))

@@ -6,12 +6,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from plident import Mixture, PlackettLuceMixture, read_ballots, read_mixture
-from plident.fitting import emm
-from plident.fitting.choices import Choices
+from plident import PlackettLuceMixture, read_ballots, read_mixture
 from plident.model.dense import Dense
-from plident.model.sampling import Point, draw
-from tests.fitting.brute import SEPARATED, ballot_chance, chance, known, letters, named
+from plident.model.point import Point
+from plident.model.sampling import draw
+from tests.fitting.brute import (
+    SEPARATED,
+    ballot_chance,
+    chance,
+    known,
+    letters,
+    likelihood_of,
+    named,
+)
 
 W3, W4 = (0.5, 0.3, 0.2), (0.4, 0.3, 0.2, 0.1)
 
@@ -60,20 +67,18 @@ def test_any_ballot_is_the_sum_over_its_rankings(ballots, partial):
 
 
 @given(st.lists(tied_ballots(), min_size=1, max_size=4), st.sampled_from(["top", "subset"]))
-def test_tallies_are_the_gradient(rows, partial):
+def test_tallies_and_scores_are_the_gradient(rows, partial):
     ballots = read_ballots([named(b) for b in rows], partial=partial, alternatives=letters(5))
-    choices, point = Choices.of(ballots), Point.random(5, 2, np.random.default_rng(1))
-    worths = point.worths.T
-    masses = choices.members @ worths
-    shares = emm.posterior(choices, point)[1] * choices.counts[:, None]
-    wins, visits = choices.tallies(shares, masses)
-    gradient = wins - worths * choices.exposure(visits, masses)
-    for r, i in np.ndindex(2, 5):
-        factor = np.ones((2, 5))
-        factor[r, i] = exp(1e-5)
-        up, down = (point._replace(worths=point.worths * f) for f in (factor, 1 / factor))
-        slope = (emm.log_likelihood(choices, up) - emm.log_likelihood(choices, down)) / 2e-5
-        assert gradient[i, r] == pytest.approx(slope, abs=1e-7)
+    likelihood = likelihood_of(ballots)
+    logs = likelihood.pack(Point.random(5, 2, np.random.default_rng(1)))
+
+    def at(step):
+        return likelihood.at(likelihood.normalised(logs + step.reshape(logs.shape))).logs
+
+    slopes = np.array([at(step) - at(-step) for step in 1e-5 * np.eye(logs.size)]).T / 2e-5
+    assert likelihood.scores(logs) == pytest.approx(slopes, abs=1e-7)
+    gradient = likelihood.at(logs).gradient(ballots.counts)
+    assert gradient.ravel() == pytest.approx(ballots.counts @ slopes, abs=1e-7)
 
 
 def test_a_tie_of_any_size_has_its_probability():
@@ -89,7 +94,7 @@ def test_more_alternatives_than_bits_in_a_word():
     rng = np.random.default_rng(0)
     point = Point.random(130, 2, rng)
     orders = draw(point, 20, rng)[0]
-    model = PlackettLuceMixture.from_mixture(Mixture(*point), rows="ordering")
+    model = PlackettLuceMixture.from_mixture(point.exact(None), rows="ordering")
     expected = Dense.of(orders, 130).scores(point)[0]
     assert model.score_samples(orders + 1) == pytest.approx(expected)
 

@@ -8,16 +8,16 @@ import numpy as np
 import psutil
 import pytest
 
-from plident import PlackettLuceMixture, read_ballots
+from plident import PlackettLuceMixture, progress, read_ballots
 from plident.cli import common
 from plident.fitting import emm, race, starts
-from plident.fitting.choices import Choices
 from plident.fitting.diagnosis import prepare
 from plident.fitting.fit import fit, fit_range
+from plident.fitting.likelihood import Likelihood
 from plident.fitting.settings import Settings
-from plident.model.sampling import Point
+from plident.model.point import Point
 from tests.conftest import ROOT
-from tests.fitting.brute import SEPARATED, drawn
+from tests.fitting.brute import SEPARATED, drawn, likelihood_of
 
 FULL = ROOT / "examples" / "ballots.soc"
 TIED = ["A=B=C=D=E>F", "G>A=B", "F>B=C=D=E=G", "C=D>A=E=F", "E>G>B", "B>F=G"]
@@ -37,7 +37,10 @@ def test_the_best_irish_fit_and_the_one_beside_it(irish, seed):
 def test_a_smaller_fit_leads_to_a_peak_that_a_random_start_misses(irish):
     smaller = fit(irish, 5, Settings(n_init=6)).point
     grown = starts.grown(smaller, 6, 8, np.random.default_rng(0))
-    runs = [emm.accelerated(irish.choices, point, iterations=500, tol=1e-6) for point in grown]
+    runs = [
+        emm.accelerated(Likelihood(irish.records), point, iterations=500, tol=1e-6)
+        for point in grown
+    ]
     alone = fit(irish, 6, Settings(n_init=1))
     assert max(run.objective for run in runs) > alone.log_likelihood + 0.5
 
@@ -61,22 +64,24 @@ def test_a_smaller_fit_is_a_floor_for_starts_that_get_nowhere():
 
 
 def test_some_records_alone_have_the_same_probabilities():
-    choices = Choices.of(read_ballots(TIED))
+    likelihood = likelihood_of(read_ballots(TIED))
     point = Point.random(7, 2, np.random.default_rng(0))
     for records in np.array([[0, 2], [1, 3], [4, 5]]):
-        some = choices.among(records, np.ones(2))
-        assert emm.posterior(some, point)[0] == pytest.approx(
-            emm.posterior(choices, point)[0][records]
+        some = likelihood.on(likelihood.records.among(records, np.ones(2)))
+        assert some.posterior(point).logs == pytest.approx(
+            likelihood.posterior(point).logs[records]
         )
-        assert some.members.shape[0] < choices.members.shape[0]
+        assert some.records.choices.cost < likelihood.records.choices.cost
 
 
 def test_large_and_small_ties_climb_along_the_true_gradient():
-    choices = Choices.of(read_ballots(TIED))
-    peak = emm.accelerated(choices, Point(np.ones(1), np.ones((1, 7)) / 7), iterations=99, tol=1e-9)
+    likelihood = likelihood_of(read_ballots(TIED))
+    peak = emm.accelerated(
+        likelihood, Point(np.ones(1), np.ones((1, 7)) / 7), iterations=99, tol=1e-9
+    )
     for step in np.vstack([np.eye(7), -np.eye(7)]):
         nearby = Point(peak.point.weights, peak.point.worths * np.exp(1e-3 * step))
-        assert emm.log_likelihood(choices, nearby) < peak.objective
+        assert likelihood.log_likelihood(nearby) < peak.objective
 
 
 def test_samples_lead_to_the_peak_of_all_the_ballots(monkeypatch):
@@ -84,7 +89,8 @@ def test_samples_lead_to_the_peak_of_all_the_ballots(monkeypatch):
     whole, said = fit(data, 3, Settings(n_init=3)), []
     monkeypatch.setattr(race, "_SMALLEST_SAMPLE", 200)
     monkeypatch.setattr(race, "_PER_PARAMETER", 0)
-    sampled = fit(data, 3, Settings(n_init=8), said.append)
+    with progress.listening(said.append):
+        sampled = fit(data, 3, Settings(n_init=8))
     assert len({text.split(", ")[1] for text in said if "a sample of" in text}) == 2
     assert sampled.converged
     assert sampled.log_likelihood == pytest.approx(whole.log_likelihood, abs=1e-4)
@@ -95,10 +101,10 @@ def test_a_bloc_of_one_long_ballot_converges():
         np.random.default_rng(seed).permutation(list("ABCDEFGHIJKLMNOPQRSTUVWX"))
         for seed in range(9)
     ]
-    choices = Choices.of(read_ballots([">".join(row) for row in rows]))
+    likelihood = likelihood_of(read_ballots([">".join(row) for row in rows]))
     steep = 0.5 ** np.argsort(rows[0])
     start = Point(np.array([0.9, 0.1]), np.array([np.full(24, 1 / 24), steep / steep.sum()]))
-    run = emm.accelerated(choices, start, iterations=1000, tol=1e-7)
+    run = emm.accelerated(likelihood, start, iterations=1000, tol=1e-7)
     assert run.converged
     assert run.point.worths.min() < 1e-99
 

@@ -9,7 +9,8 @@ from scipy.special import softmax
 
 import plident
 from plident import InputError, PlackettLuceMixture, read_ballots
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 from tests.fitting.brute import SEPARATED, chance, letters
 
 selection = pytest.importorskip("sklearn.model_selection")

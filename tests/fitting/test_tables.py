@@ -10,7 +10,8 @@ import pytest
 import plident
 from plident.fitting.information import precision_of
 from plident.model.design import Design
-from plident.model.sampling import Point, draw
+from plident.model.point import Point
+from plident.model.sampling import draw
 from plident.reporting.estimates import Estimates
 from plident.reporting.fit_plot import fit_figure
 from tests.conftest import ROOT

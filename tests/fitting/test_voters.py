@@ -7,7 +7,8 @@ import pytest
 from plident import InputError, PlackettLuceMixture, read_ballots
 from plident.model.ballots import Voters, collect
 from plident.model.design import Design
-from plident.model.sampling import Point, draw_survey
+from plident.model.point import Point
+from plident.model.sampling import draw_survey
 from plident.notes import Doubt, OnBoundary
 from tests.fitting.brute import SEPARATED, letters, named, voter_chance
 

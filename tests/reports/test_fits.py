@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 import plident
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.reporting.estimates import Estimates
 from plident.reporting.latex import formats
 from plident.reporting.latex.estimates import floating_tables

@@ -1,22 +1,22 @@
 """How much worse than the best a mixture fits some ballots, or those that a design would bring."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from math import ceil, log
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from plident.fitting import emm
-from plident.fitting.choices import Choices
+from plident.certificate.near import MOST_VOTERS
+from plident.fitting.expected import Expected
+from plident.fitting.likelihood import Likelihood
 from plident.model.ballots import Floats
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 _LARGEST_LOG = 600.0
-_OVERHEAD = 25_000  # of one evaluation and its step, in table entries
+_OVERLAP = 0.19  # if ρ^(2n) is above this, the error rates of any test sum to over 10%
 
 
 class Slope(NamedTuple):
-    """A value, with its gradient by the k log-weights and then each component's m log-worths."""
-
     value: float
     gradient: Floats
 
@@ -25,41 +25,25 @@ class Slope(NamedTuple):
 class Deviance:
     """2·(ℓ̂ − ℓ) on the ballots that were cast."""
 
-    choices: Choices
+    likelihood: Likelihood  # with no prior
     reference: Floats  # each record's log-probability, at the point where the deviance is 0
 
     @classmethod
-    def around(cls, choices: Choices, best: Point) -> "Deviance":
-        return cls(choices, emm.posterior(choices, best)[0])
+    def around(cls, likelihood: Likelihood, best: Point) -> Self:
+        return cls(likelihood, likelihood.posterior(best).logs)
 
     def __call__(self, point: Point) -> float:
-        return self._terms(self.log_ratios(point))[0]
+        return self._terms(self.likelihood.posterior(point).logs - self.reference)[0]
 
-    def log_ratios(self, point: Point) -> Floats:
-        """Of each record's probability to its reference."""
-        return emm.posterior(self.choices, point)[0] - self.reference
-
-    def slope(self, point: Point) -> Slope:
-        choices, worths = self.choices, np.ascontiguousarray(point.worths.T)
-        logs, shares = emm.posterior(choices, point)
-        value, pulls = self._terms(logs - self.reference)
-        shares *= pulls[:, None]
-        masses = choices.masses(worths)
-        wins, visits = choices.tallies(shares, masses)
-        by_weight = np.einsum("ij->j", shares) - pulls.sum() * point.weights
-        by_worth = wins - worths * choices.exposure(visits, masses)
-        return Slope(value, np.concatenate([by_weight, by_worth.T.ravel()]))
-
-    def cost(self, k: int) -> int:
-        """The work of one evaluation."""
-        choices = self.choices
-        tied = sum(ties.sets.size * ties.items.shape[1] for ties in choices.ties)
-        sums = (choices.events.nnz + choices.members.nnz) // 8
-        return int(_OVERHEAD + (k + 1) * (sum(choices.events.shape) + sums + tied))
+    def slope(self, logs: Floats) -> Slope:
+        """With its gradient by the flattened parameters."""
+        posterior = self.likelihood.at(logs)
+        value, pulls = self._terms(posterior.logs - self.reference)
+        return Slope(value, posterior.gradient(pulls).ravel())
 
     def _terms(self, log_ratios: Floats) -> tuple[float, Floats]:
         """The deviance, and its slope by each record's log-probability."""
-        pulls = -2 * self.choices.counts
+        pulls = -2 * self.likelihood.records.counts
         return float((pulls * log_ratios).sum()), pulls
 
 
@@ -71,5 +55,16 @@ class ExpectedDeviance(Deviance):
     """
 
     def _terms(self, log_ratios: Floats) -> tuple[float, Floats]:
-        excess, counts = np.expm1(log_ratios.clip(max=_LARGEST_LOG)), self.choices.counts
+        excess, counts = np.expm1(log_ratios.clip(max=_LARGEST_LOG)), self.likelihood.records.counts
         return 2 * float((counts * (excess - log_ratios)).sum()), 2 * counts * excess
+
+
+def voters_needed(expected: Expected, given: Point, rival: Point) -> int:
+    """Le Cam's bound on the voters that tell the rival apart, with both errors below 5%."""
+    likelihood, groups = expected
+    roots = (likelihood.posterior(rival).logs - likelihood.posterior(given).logs) / 2
+    sizes = np.bincount(groups, likelihood.records.counts)
+    apart = np.bincount(groups, likelihood.records.counts * np.expm1(roots.clip(max=300)) ** 2 / 2)
+    apart = (apart[sizes > 0] / sizes[sizes > 0]).clip(max=1 - 1e-9)
+    log_affinity = float(np.average(np.log1p(-apart), weights=sizes[sizes > 0]))
+    return ceil(log(_OVERLAP) / min(2 * log_affinity, log(_OVERLAP) / MOST_VOTERS))

@@ -6,24 +6,24 @@ import numpy as np
 
 from plident.certificate.near import MOST_DEVIANCE, Basis, NearRival
 from plident.certificate.records import Numbers
-from plident.fitting.near.deviance import Deviance
-from plident.fitting.near.distance import matched, transport
-from plident.fitting.near.outcomes import Outcomes
+from plident.fitting.distance import matched, transport
+from plident.fitting.expected import Expected
+from plident.fitting.near.deviance import Deviance, voters_needed
 from plident.fitting.near.search import Search
 from plident.model.ballots import Floats
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 _DOWN, _UP = Context(prec=3, rounding=ROUND_FLOOR), Context(prec=3, rounding=ROUND_CEILING)
 
 
 def record(
-    search: Search, farthest: Point, deviance: Deviance, expected: Outcomes, basis: Basis
+    search: Search, farthest: Point, deviance: Deviance, expected: Expected, n: int, basis: Basis
 ) -> NearRival:
     """`farthest` is within bounds by `deviance`, with a little to spare."""
     given = search.given
     weights, components = _in_few_digits(matched(given, farthest), given, deviance)
     rival = _point(weights, components)
-    moved = transport(given, rival)
+    moved, needed = transport(given, rival), voters_needed(expected, given, rival)
     ends = [place.point for place, _ in search.ends]
     # A push may carry a component to where another one resembles it more. Both labellings count.
     found = [rival, *ends, *(matched(given, end) for end in ends)]
@@ -38,8 +38,8 @@ def record(
         distance=float(_DOWN.create_decimal(max(moved.distance - 1e-10, 0))),
         deviance=float(_UP.create_decimal(max(deviance(rival), 0) + 1e-4)),
         basis=basis,
-        voters=search.n,
-        voters_needed=max(1, int(_DOWN.create_decimal(expected.voters_needed(rival) * (1 - 1e-6)))),
+        voters=n,
+        voters_needed=max(1, int(_DOWN.create_decimal(needed * (1 - 1e-6)))),
         weight_intervals=tuple(intervals),
         worth_shifts=_short(shifts),
         is_finished=search.is_finished,

@@ -10,16 +10,17 @@ from plident.certificate.format import Certificate
 from plident.certificate.near import MOST_DEVIANCE, Basis, NearRival
 from plident.checker.core import check_near_rival
 from plident.errors import FalseCertificate, MalformedCertificate
-from plident.fitting import emm
-from plident.fitting.choices import Choices
-from plident.fitting.near import outcomes
-from plident.fitting.near.deviance import Deviance
+from plident.fitting import emm, expected
+from plident.fitting.likelihood import Likelihood
+from plident.fitting.near import work
+from plident.fitting.near.deviance import Deviance, ExpectedDeviance
 from plident.fitting.near.push import Place
 from plident.fitting.near.record import record
 from plident.fitting.near.search import WORK, Search, least_evaluations
+from plident.fitting.starts import padded
 from plident.model.design import Design
 from plident.model.mixture import Mixture
-from plident.model.sampling import Point
+from plident.model.point import Point
 from plident.notes import Doubt
 
 MAX_COMPONENTS = 40
@@ -55,37 +56,37 @@ class Found(NamedTuple):
 def of_fit(
     given: Point,
     starts: Sequence[Point],
-    choices: Choices,
+    likelihood: Likelihood,
     design: Design,
     seed: int,
     is_peak: bool,
 ) -> Found:
     """`starts` fit well, and the first is `given`. Unless `is_peak`, they must still be climbed."""
-    k, n = len(given.weights), max(1, round(choices.counts.sum()))
+    k, n = given.k, max(1, round(likelihood.records.n))
     if k > MAX_COMPONENTS:
         return _too_many(k)
-    rng, own = np.random.default_rng(seed), Deviance.around(choices, given)
-    peaks = list(starts) if is_peak else [_climbed(choices, p) for p in starts[:_MOST_CLIMBS]]
-    peaks += _random_peaks(own, given, rng)
+    rng, own = np.random.default_rng(seed), Deviance.around(likelihood, given)
+    peaks = list(starts) if is_peak else [_climbed(likelihood, p) for p in starts[:_MOST_CLIMBS]]
+    peaks += _random_peaks(likelihood, given, rng)
     for _ in range(1 + _RESTARTS):  # the search itself may come upon a higher peak
         peaks.sort(key=own)
-        search = Search(given, Deviance.around(choices, peaks[0]), design, n)
+        search = Search(given, Deviance.around(likelihood, peaks[0]))
         search.run(peaks)
         if search.lowest.deviance > -_SAME_PEAK:
             break
-        peaks.append(_climbed(choices, search.lowest.point))
+        peaks.append(_climbed(likelihood, search.lowest.point))
     farthest = search.farthest().point
-    if outcomes.can_list(design, k):
-        expected = outcomes.listed(given, design, n)
+    if work.can_list(design, k):
+        outcomes = expected.listed(given, design, n)
     else:  # no more voters than there is work for, or than the fit itself had
-        draws = max(outcomes.affordable_draws(design, k), min(len(choices.counts), 100))
-        expected = outcomes.simulated(given, farthest, design, n, draws, rng)
-    rival = record(search, farthest, search.deviance, expected, "ballots")
+        draws = max(work.affordable_draws(design, k), min(len(likelihood.records), 100))
+        outcomes = expected.simulated(given, farthest, design, n, draws, rng)
+    rival = record(search, farthest, search.deviance, outcomes, n, "ballots")
     if not is_peak or own(peaks[0]) > -5 * _SAME_PEAK:
         return Found(rival)
     better = Doubt(
         "The search for a near rival came upon a better fit, with a log-likelihood of "
-        f"{emm.log_likelihood(choices, peaks[0]):.3f}, and measures deviances from there. "
+        f"{likelihood.log_likelihood(peaks[0]):.3f}, and measures deviances from there. "
         "Fit again with more --starts."
     )
     return Found(rival, (better,))
@@ -100,25 +101,26 @@ def of_parameter(
         return _too_many(k)
     if not any(asked.top or asked.ties for asked in design.kinds):
         return _none("no ballot is sure to say anything")
-    basis: Basis = "outcomes" if outcomes.can_list(design, k) else "simulation"
-    draws = max(outcomes.affordable_draws(design, k), outcomes.fewest_draws(design, k))
-    cost = outcomes.voter_cost(design)
+    basis: Basis = "outcomes" if work.can_list(design, k) else "simulation"
+    draws = max(work.affordable_draws(design, k), work.fewest_draws(design, k))
+    cost = work.voter_cost(design)
     most = int(_MOST_SAMPLE_COST / cost)
     if basis == "outcomes":
-        expected = outcomes.listed(given, design, n)
-        starts = [*starts, *_random_peaks(expected.deviance, given, rng)]
+        outcomes = expected.listed(given, design, n)
+        starts = [*starts, *_random_peaks(outcomes.likelihood, given, rng)]
     elif draws > most or least_evaluations(k) * draws * k * cost > _MOST_SIMULATED_WORK:
         return _none("simulating such ballots would take too long. Shorter ones take less")
     else:
-        blurred = Point(np.full(k, 1 / k), 0.95 * given.worths + 0.05 / mixture.m)
-        expected = outcomes.simulated(given, blurred, design, n, draws, rng)
-    search = Search(given, expected.deviance, design, n)
+        outcomes = expected.simulated(given, expected.blurred(given), design, n, draws, rng)
+    deviance = ExpectedDeviance.around(outcomes.likelihood, given)
+    search = Search(given, deviance)
     search.run([given, *starts])
     farthest = search.farthest().point
     if basis == "simulation":  # the search has had its chance to exploit the first sample's errors
-        expected = outcomes.simulated(given, farthest, design, n, min(_FRESH * draws, most), rng)
-        farthest = _drawn_in(search.farthest(), expected.deviance) or given
-    rival = record(search, farthest, expected.deviance, expected, basis)
+        outcomes = expected.simulated(given, farthest, design, n, min(_FRESH * draws, most), rng)
+        deviance = ExpectedDeviance.around(outcomes.likelihood, given)
+        farthest = _drawn_in(search.farthest(), deviance) or given
+    rival = record(search, farthest, deviance, outcomes, n, basis)
     return Found(replace(rival, design=None if design == design.simplest() else design.stated))
 
 
@@ -134,28 +136,26 @@ def exact_rivals(certificate: Certificate) -> list[Point]:
     """Any rival is a near one. If it has fewer components, its first is split."""
     if certificate.rival is None:
         return []
-    weights, worths = Point.of(Mixture(certificate.rival.weights, certificate.rival.components))
-    copies = np.ones(len(weights), int)
-    copies[0] += len(certificate.mixture.weights) - len(weights)
-    return [Point(np.repeat(weights / copies, copies), np.repeat(worths, copies, axis=0))]
+    rival = Point.of(Mixture(certificate.rival.weights, certificate.rival.components))
+    return [padded(rival, len(certificate.mixture.weights))]
 
 
-def _random_peaks(deviance: Deviance, given: Point, rng: np.random.Generator) -> list[Point]:
+def _random_peaks(likelihood: Likelihood, given: Point, rng: np.random.Generator) -> list[Point]:
     """As many as half of the work of a search pays for."""
     k, m = given.worths.shape
-    count = 0 if k == 1 else min(_MOST_CLIMBS, WORK // (2 * _CLIMB * deviance.cost(k)))
-    return [_climbed(deviance.choices, Point.random(m, k, rng)) for _ in range(count)]
+    count = 0 if k == 1 else min(_MOST_CLIMBS, WORK // (2 * _CLIMB * likelihood.cost(k)))
+    return [_climbed(likelihood, Point.random(m, k, rng)) for _ in range(count)]
 
 
-def _climbed(choices: Choices, start: Point) -> Point:
-    return emm.accelerated(choices, start, iterations=_CLIMB, tol=1e-7).point
+def _climbed(likelihood: Likelihood, start: Point) -> Point:
+    return emm.accelerated(likelihood, start, iterations=_CLIMB, tol=1e-7).point
 
 
 def _drawn_in(place: Place, deviance: Deviance) -> Point | None:
     """The first point within bounds on the way back to where the push began."""
     position = place.position
     for step in range(10):
-        point = place.frame.point(position)
+        point = place.chart.point(position)
         if (value := deviance(point)) <= MOST_DEVIANCE - 0.005:
             return point
         position = position * 0.98**step * ((MOST_DEVIANCE - 0.03) / value) ** 0.5

@@ -1,20 +1,18 @@
 """Explore the mixtures whose deviance is within bounds, with a fixed amount of work."""
 
 from collections.abc import Iterable, Sequence
-from math import log
 
 import numpy as np
 
-from plident.fitting.information import fisher_information
+from plident.fitting.distance import Transport, matched, transport
+from plident.fitting.frame import Frame, lifted
 from plident.fitting.near.deviance import Deviance
-from plident.fitting.near.distance import Transport, matched, transport
-from plident.fitting.near.push import INSIDE, Frame, Place, push
+from plident.fitting.near.push import INSIDE, Chart, Place, push
 from plident.model.ballots import Floats
-from plident.model.design import Design
-from plident.model.sampling import Point
+from plident.model.point import Point
 
-WORK = 110_000_000  # in the units of `Deviance.cost`: about a second
-_DRAWS = 6_000  # for the information, which only shapes the first steps
+WORK = 110_000_000  # in the units of `Likelihood.cost`: about a second
+_SAMPLE = 20_000  # voters for the curvature, which only shapes the first steps
 _FEWEST_EVALUATIONS = 5  # of one push
 _MOST_EVALUATIONS = 150
 _MOST_OPTIMA = 4
@@ -33,10 +31,10 @@ class Search:
 
     lowest: Place  # of all that were visited, by deviance
 
-    def __init__(self, given: Point, deviance: Deviance, design: Design, n: int) -> None:
-        self.given, self.deviance, self.design, self.n = given, deviance, design, n
+    def __init__(self, given: Point, deviance: Deviance) -> None:
+        self.given, self.deviance = given, deviance
         self.k, self.m = given.worths.shape
-        self.evaluations = WORK // deviance.cost(self.k)
+        self.evaluations = WORK // deviance.likelihood.cost(self.k)
         self.ends: list[tuple[Place, Transport]] = []
         self.is_finished = True
 
@@ -66,26 +64,31 @@ class Search:
                 continue
             point, value = self._lifted(point)
             if len(starts) < affordable:
-                frame = Frame.at(point, self.n * fisher_information(point, self.design, _DRAWS)[0])
+                chart = self._chart(point)
             else:  # it still counts as an end
-                frame, self.is_finished = Frame(point, starts[0].frame.axes), False
-            starts.append(Place(frame, np.zeros(frame.axes.shape[1]), point, value))
+                frame = starts[0].chart.frame._replace(centre=self.deviance.likelihood.pack(point))
+                chart, self.is_finished = starts[0].chart._replace(frame=frame), False
+            starts.append(Place(chart, np.zeros(chart.axes.shape[1]), point, value))
             self._keep(starts[-1])
         return starts[:affordable]
 
+    def _chart(self, point: Point) -> Chart:
+        likelihood = sample = self.deviance.likelihood
+        if len(likelihood.records) > 2 * _SAMPLE:
+            sample = likelihood.on(likelihood.records.sampled(_SAMPLE, np.random.default_rng(0)))
+        return Chart.of(Frame.at(sample, point)._replace(likelihood=likelihood))
+
     def _lifted(self, point: Point) -> tuple[Point, float]:
-        """A little off the boundary, where logarithms would feel no pull, with its deviance."""
+        """As far off the boundary as stays within bounds, with its deviance."""
         for crossings in _CROSSINGS:
-            weights = _narrowed(point.weights, self.n / crossings)
-            worths = map(_narrowed, point.worths, self.n * weights / crossings)
-            lifted = Point(weights, np.array(list(worths)))
-            if (after := self.deviance(lifted)) <= INSIDE:
-                return lifted, after
+            raised = lifted(point, self.deviance.likelihood.records.n / crossings)
+            if (after := self.deviance(raised)) <= INSIDE:
+                return raised, after
         return point, self.deviance(point)
 
     def _least_known(self, start: Place) -> list[Floats]:
         """Both ways along the worst-determined direction, and each component's loosest worth."""
-        spread = start.frame.spread()
+        spread = start.chart.spread
         worst = np.linalg.svd(spread, full_matrices=False)[0][:, 0]
         errors = np.linalg.norm(spread[self.k :], axis=1).reshape(self.k, self.m)
         loosest = [self._unit(self.k + r * self.m + i) for r, i in enumerate(errors.argmax(axis=1))]
@@ -121,11 +124,3 @@ class Search:
 
 def _is_alike(first: Floats, second: Floats) -> bool:
     return bool(first @ second > 0.98 * np.linalg.norm(first) * np.linalg.norm(second))
-
-
-def _narrowed(shares: Floats, widest: float) -> Floats:
-    """The shares, with no ratio between neighbours in size above `widest`."""
-    order = np.argsort(-shares)
-    gaps = np.minimum(-np.diff(np.log(shares[order]), prepend=0), log(max(widest, 100)))
-    closer = np.exp(-gaps.cumsum())[np.argsort(order)]
-    return np.asarray(closer / closer.sum())

@@ -8,7 +8,7 @@ from scipy.sparse import eye_array, kron, vstack
 from scipy.spatial.distance import cdist
 
 from plident.model.ballots import Floats
-from plident.model.sampling import Point
+from plident.model.point import Point
 
 
 class Transport(NamedTuple):
@@ -21,15 +21,21 @@ class Transport(NamedTuple):
 
 def transport(given: Point, rival: Point) -> Transport:
     """Both have k components."""
-    k, costs = len(given.weights), _costs(given, rival)
+    k, costs = given.k, _costs(given, rival)
     each, ones = eye_array(k), np.ones((1, k))
-    sums: Any = vstack([kron(each, ones), kron(ones, each)])
+    sums: Any = vstack([kron(each, ones), kron(ones, each)], format="csr")
     weights = np.concatenate([given.weights, rival.weights])
-    solution: Any = linprog(costs.ravel(), A_eq=sums, b_eq=weights)
-    prices = solution.eqlin.marginals[:k]
+    # The last sum follows from the others, and rounding would make it contradict them. Presolve
+    # takes a mass near the solver's tolerance for such a contradiction too.
+    options: Any = {"presolve": False}
+    solution: Any = linprog(costs.ravel(), A_eq=sums[:-1], b_eq=weights[:-1], options=options)
+    if solution.success:
+        prices, plan = solution.eqlin.marginals[:k], solution.x.reshape(k, k)
+    else:  # any prices give a lower bound, which is all that is claimed
+        prices, plan = np.zeros(k), (costs == costs.min(axis=0)) * rival.weights
     by_weight = (costs - prices[:, None]).min(axis=0)
     signs = np.sign(rival.worths[None] - given.worths[:, None])
-    by_worth = np.einsum("rs,rsi->si", solution.x.reshape(k, k), signs) / 2
+    by_worth = np.einsum("rs,rsi->si", plan, signs) / 2
     distance = float(given.weights @ prices + rival.weights @ by_weight)
     return Transport(distance, prices, np.concatenate([by_weight, by_worth.ravel()]))
 
@@ -37,8 +43,7 @@ def transport(given: Point, rival: Point) -> Transport:
 def matched(given: Point, rival: Point) -> Point:
     """The rival, with its components in the order of the given ones that they resemble."""
     # Squares, since with plain distances two that move one way could as well swap.
-    order = linear_sum_assignment(_costs(given, rival) ** 2)[1]
-    return Point(rival.weights[order], rival.worths[order])
+    return rival.blocs(linear_sum_assignment(_costs(given, rival) ** 2)[1])
 
 
 def _costs(given: Point, rival: Point) -> Floats:
