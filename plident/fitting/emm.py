@@ -6,6 +6,7 @@ quasi-Newton steps, because EMM crawls along ridges and towards the boundary.
 
 from contextlib import suppress
 from dataclasses import dataclass
+from math import sqrt
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,17 +69,11 @@ class _State(NamedTuple):
     objective: float
     observed: Floats
     expected: Floats
-    voters: float
+    slope: float  # the gradient's length per voter, with each entry in units of its own noise
 
     @property
     def gradient(self) -> Floats:
         return self.observed - self.expected
-
-    @property
-    def slope(self) -> float:
-        """The gradient's length per voter, with each entry in units of its own noise."""
-        squares = self.gradient**2 / (self.observed + self.expected)
-        return float(np.sqrt(squares.sum() / self.voters))
 
     @property
     def is_pinned(self) -> bool:
@@ -97,8 +92,11 @@ class _Climb:
         self.spent += 1
         posterior, records = self.likelihood.at(logs), self.likelihood.records
         observed, expected = posterior.tallies(records.counts)
-        objective = float(posterior.objective(records.counts))
-        return _State(logs, objective, observed + TINY, expected + TINY**2, records.n)
+        observed += TINY
+        expected += TINY**2
+        gradient = observed - expected
+        slope = sqrt(np.vdot(gradient, gradient / (observed + expected)) / records.n)
+        return _State(logs, float(posterior.objective(records.counts)), observed, expected, slope)
 
     def maximise(self, state: _State) -> Floats:
         return self.likelihood.normalised(state.logs + np.log(state.observed / state.expected))
@@ -114,8 +112,8 @@ def _squarem(climb: _Climb, state: _State, last: int, tol: float) -> _State:
         second = climb.maximise(first)
         velocity, bend = first.logs - state.logs, second - 2 * first.logs + state.logs
         # Weighing by the wins stops worths on their way to 0 from setting the length.
-        ratio = (first.observed * velocity**2).sum() / ((first.observed * bend**2).sum() + TINY)
-        length = min(max(float(np.sqrt(ratio)), 1.0), longest)
+        ratio = np.vdot(first.observed, velocity**2) / (np.vdot(first.observed, bend**2) + TINY)
+        length = min(max(sqrt(ratio), 1.0), longest)
         jump = state.logs + 2 * length * velocity + length**2 * bend - second
         leap = climb.likelihood.normalised(second + jump.clip(-_LONGEST_JUMP, _LONGEST_JUMP))
         trial = climb.expect(climb.maximise(climb.expect(leap)))

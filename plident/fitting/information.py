@@ -70,7 +70,7 @@ def _of_records(point: Point, outcomes: expected.Expected) -> Floats:
     logs = outcomes.likelihood.pack(point)
     places = np.arange(logs.size).reshape(logs.shape)
     order = np.append(places[point.m], places[: point.m].T)  # that of `Point.flat`
-    return outcomes.likelihood.information(logs)[np.ix_(order, order)]
+    return np.asarray(outcomes.likelihood.information(logs)[np.ix_(order, order)])
 
 
 def moment_precision(

@@ -40,7 +40,8 @@ class Posterior(NamedTuple):
 
     def objective(self, counts: Floats) -> Floats:
         """The log-likelihood plus the log of the prior."""
-        return np.asarray((counts * self.logs).sum(axis=0) + sum(f.log_prior for f in self.factors))
+        log_prior = sum(factor.log_prior for factor in self.factors)
+        return np.asarray(np.add.reduce(counts * self.logs) + log_prior)
 
     def tallies(self, counts: Floats) -> Tallies:
         """Those of every term, shaped like the parameters."""
@@ -96,8 +97,8 @@ class Likelihood:
         table = factors[0].logs  # passes over it are most of the work, so it is not copied
         for factor in factors[1:]:
             table += factor.logs
-        joint, k = np.exp(table), logs.shape[-1]
-        totals = (joint.reshape(-1, k) @ np.ones(k)).reshape(table.shape[:-1])
+        joint = np.exp(table)
+        totals = np.einsum("...r->...", joint)
         if totals.min() >= _UNDERFLOW:
             return Posterior(np.log(totals), joint, totals, factors)
         is_low, shifts = totals < _UNDERFLOW, np.zeros(totals.shape)

@@ -1,6 +1,7 @@
 """The voters, as distinct records with their counts. A record is all that one voter said."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -31,7 +32,7 @@ class Records:
     def __len__(self) -> int:
         return len(self.counts)
 
-    @property
+    @cached_property
     def n(self) -> float:
         """The number of voters."""
         return float(self.counts.sum())

@@ -35,7 +35,7 @@ class Point:
 
     @property
     def m(self) -> int:
-        return self.worths.shape[1]
+        return len(self.worths[0])
 
     @property
     def flat(self) -> Floats:

@@ -38,7 +38,7 @@ def fitted(cli, folder, lines, *options):
 def bayes(point, orders):
     joint = [
         weight * np.prod([chance(Point(np.ones(1), worths[None]), order) for order in orders])
-        for weight, worths in zip(*point, strict=True)
+        for weight, worths in zip(point.weights, point.worths, strict=True)
     ]
     return np.divide(joint, sum(joint))
 

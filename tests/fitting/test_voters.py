@@ -49,7 +49,10 @@ def test_scores_and_criteria_against_brute_force(model):
 
 
 def test_each_row_gets_its_voters_posterior(model):
-    blocs = [Point(weight[None], row[None]) for weight, row in zip(*SEPARATED, strict=True)]
+    blocs = [
+        Point(weight[None], row[None])
+        for weight, row in zip(SEPARATED.weights, SEPARATED.worths, strict=True)
+    ]
     expected = [[voter_chance(bloc, SAID[v]) / CHANCES[v] for bloc in blocs] for v, _ in TURNS]
     assert model.predict_proba(TABLE) == pytest.approx(np.array(expected))
 
@@ -88,7 +91,10 @@ def test_bic_finds_two_types_and_the_intervals_cover_them():
     for seed in range(100):
         fitted = PlackettLuceMixture(2, n_init=1, random_state=seed).fit(pairs(300, 20, seed))
         estimate = np.column_stack([fitted.weights_, fitted.components_])
-        hits.append(np.abs(estimate - np.column_stack(SEPARATED)) < 1.96 * spread)
+        hits.append(
+            np.abs(estimate - np.column_stack([SEPARATED.weights, SEPARATED.worths]))
+            < 1.96 * spread
+        )
     assert 0.92 <= np.mean(hits) <= 0.98
 
 

@@ -57,5 +57,4 @@ class Membership(Term, Protocol):
 
 def normalise_logs(logs: Floats, axis: int) -> None:
     """Shift logarithms, in place, so that their exponentials sum to 1 along the axis."""
-    logs -= logs.max(axis=axis, keepdims=True)
-    logs -= np.log(np.exp(logs).sum(axis=axis, keepdims=True))
+    logs -= np.logaddexp.reduce(logs, axis=axis, keepdims=True)
