@@ -51,7 +51,7 @@ def listed(point: Point, design: Design, n: float) -> Expected:
     of_record[of_voter] = groups
     asked = np.bincount(of_voter + 1, n * np.array(list(shares.values()))[groups])
     likelihood = Likelihood(records)
-    counts = np.exp(likelihood.posterior(point).logs) * asked[1:]
+    counts = asked[1:].astype(float) * np.exp(likelihood.posterior(point).logs)
     return Expected(likelihood.counting(counts), of_record[:-1])
 
 

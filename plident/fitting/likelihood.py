@@ -97,8 +97,8 @@ class Likelihood:
         table = factors[0].logs  # passes over it are most of the work, so it is not copied
         for factor in factors[1:]:
             table += factor.logs
-        joint = np.exp(table)
-        totals = np.einsum("...r->...", joint)
+        joint, k = np.exp(table), logs.shape[-1]
+        totals = (joint.reshape(-1, k) @ np.ones(k)).reshape(table.shape[:-1])
         if totals.min() >= _UNDERFLOW:
             return Posterior(np.log(totals), joint, totals, factors)
         is_low, shifts = totals < _UNDERFLOW, np.zeros(totals.shape)

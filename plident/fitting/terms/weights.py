@@ -26,7 +26,7 @@ class Weights:
 
     def at(self, block: Floats) -> Factor:
         def tallies(shares: Floats) -> Tallies:
-            sizes = np.einsum("i...->...", shares)[None]
+            sizes = (np.ones(len(shares)) @ shares.reshape(len(shares), -1)).reshape(block.shape)
             return sizes, sizes.sum(axis=-1, keepdims=True) * np.exp(block)
 
         return Factor(block, tallies)
