@@ -1,11 +1,10 @@
-"""The rating models against their peers and the last release, and their growth with the data.
+"""The rating models against their peers, and their growth with the data.
 
     python benchmarks/ratings.py [PART ...] [--data FOLDER] [--models NAME ...]
 
 lists      the selection model beside popularity, item kNN and plain EASE
 newcomers  lists for users who came after the fit
 growth     the selection model on generated choices, and on ten times as many
-release    a model that the last release saved, opened by it and by this tree
 peer       the hybrid against scikit-surprise
 accuracy   each model that predicts ratings, or those of --models
 scale      the hybrid on generated ratings, and on ten times as many
@@ -16,9 +15,6 @@ Times are CPU seconds on one thread.
 
 import argparse
 import resource
-import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -30,7 +26,6 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
-from reading import checked_out
 from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
 
@@ -218,20 +213,6 @@ def newcomers(folder):
         print(f"{settings.model}: NDCG {ndcg.mean():.3f}, or {gain}")
 
 
-def release(folder):
-    def run(tree, *arguments):
-        command = [sys.executable, "-m", "plident", "ratings", *map(str, arguments)]
-        return subprocess.run(command, cwd=tree, check=True, capture_output=True).stdout
-
-    train, valid, test = (Path(folder, f"{n}.csv").resolve() for n in ("train", "valid", "test"))
-    with tempfile.TemporaryDirectory() as scratch:
-        old, model = checked_out(Path(scratch)), Path(scratch, "model")
-        run(old, "fit", train, "--valid", valid, "-o", model)
-        for arguments in (["predict", model, test], ["recommend", model]):
-            then, now = (run(tree, *arguments, "--json") for tree in (old, ROOT))
-            print(f"{arguments[0]}: {len(now):,} bytes,", "equal" if now == then else "DIFFERENT")
-
-
 def fit_generated(settings, users, items):
     table = ratings.generate(users, items, each=100)
     _, seconds = timed(ratings.fit, table[: 2 if settings.model == "selection" else 3], settings)
@@ -258,7 +239,7 @@ def main():
     parser.add_argument("--models", nargs="+")
     options = parser.parse_args()
     generated = {"scale": ratings.Settings(), "growth": SPARSE}
-    real = {part.__name__: part for part in (lists, newcomers, release, peer)}
+    real = {part.__name__: part for part in (lists, newcomers, peer)}
     real["accuracy"] = partial(accuracy, names=options.models)
     for part in options.parts or [*generated, *real]:  # a child's peak starts from its parent's
         if part in generated:

@@ -17,7 +17,7 @@ from verification import SYMPY, three_digits, verify_command
 import plident
 from plident.methods.case import Case
 from plident.methods.ladder import accepted
-from plident.methods.uniqueness import SPANS, SPECIAL, flattening, pencil
+from plident.methods.table import METHODS
 
 Size = tuple[int, int, int | None]  # m, k and top
 
@@ -122,10 +122,12 @@ def general(m: int, k: int, random: Random) -> list[list[int]]:
 
 def older(_trials: int) -> None:
     def proves(methods, mixture: plident.Mixture) -> bool:
-        return any(any(accepted(Case.of_ballots(mixture), method)) for method in methods)
+        case = Case.of_ballots(mixture)
+        return any(any(accepted(case, method)) for method in methods if method.applies(case))
 
-    old = (pencil, flattening)
-    new = [method for method in (*SPANS, *SPECIAL) if method not in old]
+    old = [method for method in METHODS if method.name in ("pencil", "flattening")]
+    spans = ("prefixes", "quadrics", "unseen", "collinear", "peeling", "cubic")
+    new = [method for method in METHODS if method.name in spans]
     print(f"Of {ROUND_TRIALS} mixtures, those that need the pencil or flattening:")
     for m, k in ROUND_SIZES:
         for family in (general, small, tied, collinear):

@@ -6,35 +6,22 @@ from typing import TYPE_CHECKING
 from plident.version import __version__ as __version__
 
 if TYPE_CHECKING:
-    from plident.api import check, plan, verify
-    from plident.certificate.format import Verdict
-    from plident.errors import FalseCertificate, InputError, MalformedCertificate, PlidentError
-    from plident.estimator import PlackettLuceMixture
-    from plident.model.ballots import Ballots
-    from plident.model.mixture import Mixture
-    from plident.publishing import plot, report
-    from plident.readers.ballots import read_ballots
-    from plident.readers.parameters import read_mixture
-    from plident.results import Certificate
-
-__all__ = [
-    "Ballots",
-    "Certificate",
-    "FalseCertificate",
-    "InputError",
-    "MalformedCertificate",
-    "Mixture",
-    "PlackettLuceMixture",
-    "PlidentError",
-    "Verdict",
-    "check",
-    "plan",
-    "plot",
-    "read_ballots",
-    "read_mixture",
-    "report",
-    "verify",
-]
+    from plident.api import check as check
+    from plident.api import plan as plan
+    from plident.api import verify as verify
+    from plident.certificate.format import Verdict as Verdict
+    from plident.errors import FalseCertificate as FalseCertificate
+    from plident.errors import InputError as InputError
+    from plident.errors import MalformedCertificate as MalformedCertificate
+    from plident.errors import PlidentError as PlidentError
+    from plident.estimator import PlackettLuceMixture as PlackettLuceMixture
+    from plident.model.ballots import Ballots as Ballots
+    from plident.model.mixture import Mixture as Mixture
+    from plident.publishing import plot as plot
+    from plident.publishing import report as report
+    from plident.readers.ballots import read_ballots as read_ballots
+    from plident.readers.parameters import read_mixture as read_mixture
+    from plident.results import Certificate as Certificate
 
 # Names load on first use, so that verifying never pays for importing scipy.
 _HOMES = {
@@ -55,6 +42,7 @@ _HOMES = {
     "report": "publishing",
     "verify": "api",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> object:

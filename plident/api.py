@@ -1,9 +1,9 @@
 """`plident.verify`, `plident.plan` and `plident.check`."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral, Real
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict, replace
 
@@ -11,15 +11,19 @@ from plident.certificate import format as stored
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
 from plident.certificate.parsing import parse_document
 from plident.checker.core import check_certificate
-from plident.errors import InputError
+from plident.errors import InputError, MalformedCertificate
 from plident.files import PathLike
 from plident.fitting import planning
+from plident.methods.ladder import decide
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.numbers import quoted
 from plident.readers.designs import asked_design
 from plident.readers.source import read_source
 from plident.results import Certificate, Plan
+
+if TYPE_CHECKING:
+    from plident.fitting.precision import Precision
 
 
 def verify(
@@ -57,7 +61,6 @@ def verify(
     >>> plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]], top=1).verdict.value
     'not_identifiable'
     """
-    from plident.methods.ladder import decide  # `check` must not depend on the methods
     from plident.readers.parameters import as_mixture
 
     if not isinstance(time_limit, Real) or not float(time_limit) >= 0:
@@ -69,24 +72,48 @@ def verify(
     else:
         raise InputError("A Mixture is complete. Pass no components, alternatives or log with it.")
     asked = _design(mixture, design, top=top, offer=offer, repeats=repeats)
+    size = None if sample_size is None else _whole(sample_size, "sample_size", 1)
+    return judge(mixture, asked, size, near_rival, time_limit, _whole(seed, "seed", least=0))[0]
+
+
+def judge(
+    mixture: Mixture,
+    design: Design,
+    sample_size: int | None,
+    near_rival: bool,
+    time_limit: float,
+    seed: int,
+    on_step: Callable[[str], None] = lambda _text: None,
+) -> tuple[Certificate, "Precision | None"]:
+    """`verify`, once its arguments are read. `on_step` is told what is being tried."""
     precision = None
     if sample_size is not None:
         from plident.fitting.information import precision_of
 
-        precision = precision_of(mixture, _whole(sample_size, "sample_size", 1), asked).as_json()
-    certificate = decide(mixture, asked, time_limit=time_limit, seed=_whole(seed, "seed", least=0))
+        precision = precision_of(mixture, sample_size, design)
+    record = decide(mixture, design, time_limit=time_limit, seed=seed, on_step=on_step)
     if sample_size is not None and near_rival:
         from plident.fitting.near.rival import with_near_rival
 
-        certificate = with_near_rival(certificate, mixture, asked, int(sample_size), int(seed))
-    return Certificate.of(replace(certificate, precision=precision), mixture.rounding)
+        on_step("Seeking the near rival")
+        record = with_near_rival(record, mixture, design, sample_size, seed)
+    if precision is not None:
+        record = replace(record, precision=precision.as_json())
+    return Certificate.of(record, mixture.rounding), precision
 
 
-def plan(guess: Any = None, *, m: int | None = None, k: int | None = None) -> Plan:
+def plan(
+    guess: Any = None,
+    *,
+    m: int | None = None,
+    k: int | None = None,
+    progress: Callable[[str], None] = lambda _text: None,
+) -> Plan:
     """Say which of the usual designs would identify k components on m alternatives.
 
     Give m and k, or a guess at the mixture as `verify` takes it in one argument. A guess adds the
-    voters that each design needs to know every weight and worth within ±0.05.
+    voters that each design needs to know every weight and worth within ±0.05. `progress` is told
+    how far the work has come.
 
     >>> first = plident.plan(m=4, k=2).designs[0]
     >>> first.top, first.repeats, first.identifiable.value
@@ -96,10 +123,10 @@ def plan(guess: Any = None, *, m: int | None = None, k: int | None = None) -> Pl
 
     if guess is not None and not isinstance(guess, Mixture):
         guess = as_mixture(guess, None, None, False)
-    return Plan(**asdict(planning.plan(*planned_size(guess, m, k), guess)))
+    return Plan(**asdict(planning.plan(*_size(guess, m, k), guess, progress)))
 
 
-def planned_size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int]:
+def _size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int]:
     """The size that was asked for, in one way or the other."""
     if guess is None and m is not None and k is not None:
         return _whole(m, "m", least=2), _whole(k, "k", least=1)
@@ -122,27 +149,36 @@ def check(certificate: stored.Certificate | Mapping[str, Any] | PathLike) -> boo
     >>> plident.check(plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]]).to_json())
     True
     """
-    document: object = certificate
     if isinstance(certificate, str) and certificate.lstrip().startswith("{"):
-        document = parse_document(certificate)
+        checked(parse_document(certificate))
     elif isinstance(certificate, str | os.PathLike):
-        document = parse_document(read_source(certificate, MAX_BYTES).text)
-    checked(document)
+        checked_file(certificate)
+    else:
+        checked(certificate)
     return True
 
 
-def checked(document: object) -> stored.Certificate | str:
+def checked_file(path: PathLike) -> stored.Certificate | str:
+    """`checked`, for a file or standard input."""
+    source = read_source(path, MAX_BYTES)
+    try:
+        return checked(parse_document(source.text))
+    except MalformedCertificate as error:
+        raise MalformedCertificate(f"{source.name}: {error}") from None
+
+
+def checked(proof: object) -> stored.Certificate | str:
     """Check any stored proof. Returns a mixture's certificate, or else the claim in words."""
-    match document.get("kind") if isinstance(document, Mapping) else None:
+    match proof.get("kind") if isinstance(proof, Mapping) else None:
         case "cell":
             from plident.checker.cell import check_cell
 
-            return check_cell(document)
+            return check_cell(proof)
         case "proof":
             from plident.theorems.records import recheck
 
-            return recheck(document)
-    return check_certificate(document)
+            return recheck(proof)
+    return check_certificate(proof)
 
 
 def _design(mixture: Mixture, source: Any, **drawn: int | None) -> Design:

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 
-from plident.methods.reach import reaches
+from plident.methods.table import reaches
 from tests.conftest import ROOT
 
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}

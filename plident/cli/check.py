@@ -2,12 +2,8 @@
 
 import click
 
-from plident.api import checked
-from plident.certificate.limits import MAX_BYTES
-from plident.certificate.parsing import parse_document
+from plident.api import checked_file
 from plident.cli.common import status
-from plident.errors import MalformedCertificate
-from plident.readers.source import read_source
 from plident.reporting.text import say
 from plident.reporting.verdict import summary
 
@@ -19,10 +15,6 @@ def command(certificate: str) -> None:
 
     Exit status: 0 valid, 2 malformed, 3 false.
     """
-    source = read_source(certificate, MAX_BYTES)
-    try:
-        with status("Checking"):
-            claim = checked(parse_document(source.text))
-    except MalformedCertificate as error:
-        raise MalformedCertificate(f"{source.name}: {error}") from None
+    with status("Checking"):
+        claim = checked_file(certificate)
     say(claim if isinstance(claim, str) else summary(claim), lead="Valid.")

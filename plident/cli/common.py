@@ -4,7 +4,7 @@ import json
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from threading import Event, Thread
@@ -68,6 +68,14 @@ def check_output_kinds(*, plot: str | None = None, report: str | None = None) ->
         from plident.reporting.latex import check_report_path
 
         check_report_path(report)
+
+
+def save_report(path: str, source: str, inputs: Sequence[str | None] = ()) -> None:
+    """Write LaTeX, or compile it, and warn of what went wrong with a PDF."""
+    from plident.reporting.latex import write_report
+
+    for warning in write_report(path, source, inputs):
+        warn(warning)
 
 
 def warn(message: str) -> None:

@@ -5,10 +5,9 @@ from typing import Any
 import click
 import msgspec
 
-from plident.api import planned_size
-from plident.cli.common import emit_json, json_option, progress, warn
+from plident.api import plan
+from plident.cli.common import emit_json, json_option, status, warn
 from plident.cli.reading import parameter_options, parameters_from
-from plident.fitting.planning import plan, usual_designs
 from plident.reporting.plan import show_plan
 
 
@@ -33,11 +32,10 @@ def command(
     adds the voters that each design needs.
     """
     guess = None if file is None else parameters_from(file, weights, options).mixture
-    m, k = planned_size(guess, m, k)
     for note in () if guess is None else guess.notes:
         warn(note)
-    with progress("Planning", len(usual_designs(m, k))) as tick:
-        result = plan(m, k, guess, tick)
+    with status("Planning") as describe:
+        result = plan(guess, m=m, k=k, progress=describe)
     if as_json:
         emit_json(msgspec.to_builtins(result))
     else:

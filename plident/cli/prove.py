@@ -4,7 +4,7 @@ import re
 
 import click
 
-from plident.cli.common import DISPROVED, emit_json, json_option, report_option, status, warn
+from plident.cli import common
 from plident.errors import InputError
 from plident.files import ensure_writable, write_atomically
 from plident.model.numbers import quoted
@@ -28,9 +28,9 @@ _RUN = re.compile(r"a?(\d{1,3}|1000)(?:-a?(\d{1,3}|1000))?", re.ASCII | re.IGNOR
     "components, and Theorem 3 gives their true Kruskal ranks.",
 )
 @click.option("--partition", metavar="A/B/C", help="Theorem 3's blocks, such as 1-3/4,6/5,7.")
-@json_option
+@common.json_option
 @click.option("--certificate", metavar="F", help="Write the proof's record for `plident check`.")
-@report_option
+@common.report_option
 def command(
     theorem: str,
     k: int | None,
@@ -54,17 +54,15 @@ def command(
     The first three are from Zhao, Piech and Xia (2016). The last two are proved here, and not
     peer reviewed. The exit status is 3 if a step fails.
     """
-    from plident.reporting.latex import check_report_path, write_report
     from plident.reporting.latex.proof import proof_report
     from plident.reporting.proof import show_proof
     from plident.theorems import records
 
-    if report is not None:
-        check_report_path(report)
+    common.check_output_kinds(report=report)
     ensure_writable([certificate, report], [source])
     blocks = None if partition is None else _blocks(partition)
     components = None if source is None else _components(source)
-    with status(f"Replaying {theorem}") as describe:
+    with common.status(f"Replaying {theorem}") as describe:
         proof = records.replay(theorem, k=k, m=m, top=top, partition=blocks, components=components)
         for step in proof.steps:
             describe(f"Step {proof.number(step.key)} is {step.status}")
@@ -72,16 +70,14 @@ def command(
     if certificate is not None:
         write_atomically(certificate, records.to_json(proof), [source])
     if as_json:
-        emit_json(records.to_document(proof))
+        common.emit_json(records.to_document(proof))
     else:
         show_proof(proof)
     if report is not None:
-        with status("Writing the report"):
-            warnings = write_report(report, proof_report(proof), [source])
-        for warning in warnings:
-            warn(warning)
+        with common.status("Writing the report"):
+            common.save_report(report, proof_report(proof), [source])
     if not proof.holds:
-        raise SystemExit(DISPROVED)
+        raise SystemExit(common.DISPROVED)
 
 
 def _components(source: str) -> tuple[tuple[int, ...], ...]:
@@ -89,7 +85,7 @@ def _components(source: str) -> tuple[tuple[int, ...], ...]:
 
     mixture = read_parameters(source, weights_needed=False).mixture
     for note in mixture.notes:
-        warn(note)
+        common.warn(note)
     return mixture.worths
 
 

@@ -4,15 +4,13 @@ import sys
 from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import replace
 
+from plident.api import judge
 from plident.certificate.format import Certificate, Verdict
 from plident.cli import common
 from plident.cli.designs import design_from, design_options
 from plident.cli.reading import parameter_options, parameters_from
 from plident.files import ensure_writable, write_atomically
-from plident.methods.ladder import decide
-from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.notes import Shrunk
 from plident.reporting.verdict import show_verdict
@@ -72,58 +70,32 @@ def command(
         if as_json or not isinstance(note, Shrunk):  # that one opens the answer
             common.warn(note)
 
-    precision = None
-    if sample_size is not None:
-        from plident.fitting.information import precision_of
-
-        precision = precision_of(mixture, sample_size, design)
     with common.status("Verifying") as describe:
-        certificate = decide(mixture, design, time_limit=time_limit, seed=seed, on_step=describe)
-        if sample_size is not None and near_rival:
-            from plident.fitting.near.rival import with_near_rival
-
-            describe("Seeking the near rival")
-            certificate = with_near_rival(certificate, mixture, design, sample_size, seed)
-    if precision is not None:
-        certificate = replace(certificate, precision=precision.as_json())
-
+        certificate, precision = judge(
+            mixture, design, sample_size, near_rival, time_limit, seed, describe
+        )
     if certificate_path is not None:
         write_atomically(certificate_path, certificate.to_json(), inputs)
     if report is not None:
-        _write_report(report, certificate, design, mixture, inputs)
-    _show(certificate, design, mixture, precision, as_json)
-    sys.exit(_STATUS[certificate.verdict])
+        from plident.reporting.latex import verdict_report
 
-
-def _show(
-    certificate: Certificate,
-    design: Design,
-    mixture: Mixture,
-    precision: "Precision | None",
-    as_json: bool,
-) -> None:
+        source = verdict_report(certificate, given=design, rounding=mixture.rounding)
+        common.save_report(report, source, inputs)
     for note in certificate.notes[len(mixture.notes) :]:
         common.warn(note)
     if as_json:
         click.echo(certificate.to_json(), nl=False)
-        return
-    show_verdict(certificate, design, mixture.rounding)
+    else:
+        show_verdict(certificate, design, mixture.rounding)
+        _show_precision(certificate, mixture, precision)
+    sys.exit(_STATUS[certificate.verdict])
+
+
+def _show_precision(
+    certificate: Certificate, mixture: Mixture, precision: "Precision | None"
+) -> None:
     if precision is not None:
         from plident.reporting.estimates import Estimates
         from plident.reporting.precision import show_estimates
 
         show_estimates(Estimates.of_mixture(mixture, precision, certificate.near_rival))
-
-
-def _write_report(
-    path: str,
-    certificate: Certificate,
-    design: Design,
-    mixture: Mixture,
-    inputs: tuple[str | None, ...],
-) -> None:
-    from plident.reporting.latex import verdict_report, write_report
-
-    source = verdict_report(certificate, given=design, rounding=mixture.rounding)
-    for warning in write_report(path, source, inputs):
-        common.warn(warning)

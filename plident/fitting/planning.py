@@ -58,10 +58,11 @@ def usual_designs(m: int, k: int) -> list[Design]:
     return [Design.drawn(m, top, offer, repeats) for offer, top in tasks for repeats in times]
 
 
-def plan(m: int, k: int, guess: Mixture | None, tick: Callable[[], None] = lambda: None) -> Plan:
-    """`tick` is called after each design."""
+def plan(m: int, k: int, guess: Mixture | None, progress: Callable[[str], None]) -> Plan:
+    designs = usual_designs(m, k)
     options: list[Option] = []
-    for design in usual_designs(m, k):
+    for design in designs:
+        progress(f"Planning: {len(options):,} of {len(designs):,}")
         fewer = options[-1].identifiable if design.repeats > 1 else Prospect.NOT_KNOWN
         prospect = _prospect(design, k, fewer)
         needed = None
@@ -69,7 +70,6 @@ def plan(m: int, k: int, guess: Mixture | None, tick: Callable[[], None] = lambd
             needed = _voters_needed(guess, design)
         (task,) = design.kinds
         options.append(Option(len(task.offered), task.top, design.repeats, prospect, needed))
-        tick()
     return Plan(m, k, guess is not None, tuple(options))
 
 

@@ -6,15 +6,13 @@ from itertools import chain, islice, permutations, product
 from math import comb
 from random import Random
 
-from flint import nmod
-
 from plident.algebra import modular
 from plident.certificate import limits
 from plident.certificate.design import Drawn, Event, Task
 from plident.certificate.pieces import AcrossTasks, Stack
 from plident.checker.claim import ratios
 from plident.methods.case import Case
-from plident.methods.kruskal_ranks import cheapest_ranks, has_kruskal_rank
+from plident.methods.kruskal_ranks import cheapest_ranks, has_kruskal_rank, independent_outcomes
 from plident.model.design import Questionnaire
 from plident.model.events import random_event
 from plident.model.probability import event_probability
@@ -123,11 +121,6 @@ def _stacked(
 
 def _basis(case: Case, group: Group, random: Random) -> dict[Event, list[int]]:
     """As many independent rows of the group's factor as a sample of its outcomes shows."""
-    points = [[nmod(worth, modular.PRIME) for worth in row] for row in case.mixture.worths]
-    turns = case.budget.limit(range(3 * len(points) + 8))
-    events = list({random_event(group[turn % len(group)], random): None for turn in turns})
-    try:
-        rows = [[int(event_probability(x, e)) for x in points] for e in case.budget.limit(events)]
-    except ZeroDivisionError:
-        return {}
-    return {events[index]: rows[index] for index in modular.independent_rows(rows)}
+    turns = case.budget.limit(range(3 * case.mixture.k + 8))
+    events = {random_event(group[turn % len(group)], random): None for turn in turns}
+    return independent_outcomes(case.mixture.worths, case.budget.limit(events), event_probability)

@@ -98,10 +98,6 @@ class Case:
         """Those of all m alternatives that the design surely shows."""
         return self.design.places
 
-    @property
-    def is_full(self) -> bool:
-        return self.places == self.mixture.m - 1
-
     def random(self) -> Random:
         """A fresh generator, so that no method's draws depend on the methods before it."""
         return Random(self.seed)

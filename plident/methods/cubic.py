@@ -20,8 +20,6 @@ Outcome = tuple[Fate, list[Fraction] | None]  # with a rival's weight × worths,
 def cubic(case: Case) -> Iterator[Finding]:
     """Rule out every other secant through the distribution, or turn one into a rival."""
     mixture = case.mixture
-    if (mixture.m, mixture.k) != (3, 2) or not case.is_full:
-        return
     case.budget.check()
     p = coordinates(mixture.weights, mixture.worths)
     polynomial = _determinant(_equations(p, _direction(fmpq_poly([0, 1]), 1)))

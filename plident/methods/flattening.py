@@ -20,8 +20,6 @@ Known = dict[int, fmpq]
 
 def flattening(case: Case) -> Iterator[Finding]:
     """Prove uniqueness by showing that the positive solutions are few, and independent."""
-    if case.mixture.m != 5 or case.mixture.k > 5 or not case.is_full:
-        return
     worths = case.mixture.worths
     triples = case.budget.limit(combinations(range(5), 3))
     quartics = [q for triple in triples for q in _quartics(worths, triple)]

@@ -12,9 +12,7 @@ Worths = Sequence[int | Fraction]
 
 def independence(case: Case) -> Iterator[Finding]:
     """With m ≥ 2k a mixture and any rival have at most m components, so there is no rival."""
-    m, k, worths = case.mixture.m, case.mixture.k, case.mixture.worths
-    if m < 2 * k or case.places < 2 * k - 1:
-        return
+    k, worths = case.mixture.k, case.mixture.worths
     if k > limits.MAX_SEPARATED:  # the theorem alone is the proof
         yield Finding(Independence(functions=()))
         return

@@ -5,14 +5,12 @@ from itertools import count, cycle, islice, permutations, product
 from math import factorial
 from random import Random
 
-from flint import nmod
-
 from plident.algebra import modular
 from plident.certificate import limits
 from plident.certificate.evidence import Factor, Kruskal
 from plident.checker.claim import ratios
 from plident.methods.case import Budget, Case, Finding
-from plident.methods.kruskal_ranks import cheapest_ranks, has_kruskal_rank
+from plident.methods.kruskal_ranks import cheapest_ranks, has_kruskal_rank, independent_outcomes
 from plident.model.mixture import Mixture
 from plident.model.probability import probability
 
@@ -25,8 +23,6 @@ Basis = dict[Ranking, list[int]]  # independent rows of a factor matrix
 
 def kruskal(case: Case) -> Iterator[Finding]:
     """Prove uniqueness from three independent factors whose Kruskal ranks sum to 2k + 2."""
-    if not case.is_full:
-        return
     random = case.random()
     for blocks in case.budget.limit(_splits(case.mixture.m, case.mixture.k, random)):
         if factors := _factors(case.mixture, blocks, random, case.budget):
@@ -119,11 +115,4 @@ def _basis(table: list[list[int]], random: Random, budget: Budget) -> Basis:
         rankings = list(permutations(range(size)))
     else:
         rankings = list({tuple(random.sample(range(size), size)): 0 for _ in range(2 * k + 4)})
-    residues = [[nmod(worth, modular.PRIME) for worth in worths] for worths in table]
-    try:
-        rows = [
-            [int(probability(w, ranking)) for w in residues] for ranking in budget.limit(rankings)
-        ]
-    except ZeroDivisionError:
-        return {}
-    return {rankings[index]: rows[index] for index in modular.independent_rows(rows)}
+    return independent_outcomes(table, budget.limit(rankings), probability)

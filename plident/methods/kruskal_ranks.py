@@ -1,12 +1,34 @@
 """Kruskal ranks that reach 2k + 2, for any three factors."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations, product
 from math import comb
+from typing import TypeVar
+
+from flint import nmod
 
 from plident.algebra import modular
 from plident.certificate import limits
 from plident.methods.case import Budget
+
+T = TypeVar("T")
+
+
+def independent_outcomes(
+    worths: Sequence[Sequence[int]],
+    outcomes: Iterable[T],
+    chance: Callable[[Sequence[nmod], T], nmod],
+) -> dict[T, list[int]]:
+    """The first outcomes whose rows are a basis, each with its chance in every component.
+
+    It works modulo the prime, and finds none if a denominator vanishes.
+    """
+    points = [[nmod(worth, modular.PRIME) for worth in row] for row in worths]
+    try:
+        rows = [(outcome, [int(chance(x, outcome)) for x in points]) for outcome in outcomes]
+    except ZeroDivisionError:
+        return {}
+    return dict(rows[index] for index in modular.independent_rows([row for _, row in rows]))
 
 
 def cheapest_ranks(bounds: list[int], k: int) -> tuple[int, ...] | None:

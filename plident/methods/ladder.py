@@ -1,8 +1,7 @@
 """Try the methods in turn, and return the first certificate that the checker accepts."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -14,14 +13,8 @@ from plident.checker.claim import no_time_limit
 from plident.checker.core import check_certificate
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.methods.case import Budget, Case, Finding, OutOfTime, TooSlow, parameters
-from plident.methods.continuum import continua
-from plident.methods.dimension import dimension
-from plident.methods.generic import open_set, prove_generic
-from plident.methods.jacobian import full_rank
-from plident.methods.pieces import pieces, slow_pieces
-from plident.methods.search import search
-from plident.methods.single import guarantee
-from plident.methods.uniqueness import SLOW, SPANS, SPECIAL, THEOREMS, Method
+from plident.methods.generic import open_set
+from plident.methods.table import METHODS, Method
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.notes import Doubt, Skipped
@@ -56,56 +49,29 @@ def decide(
     return replace(certificate, notes=(*mixture.notes, *notes, *case.notes))
 
 
-@contextmanager
-def _step(case: Case, name: str) -> Iterator[None]:
-    case.on_step(f"Trying {name}")
-    try:
-        yield
-    except TooSlow:
-        case.notes.append(Skipped(f"Left out {name}, which would outlast the time limit."))
-
-
 def _proofs(case: Case) -> Iterator[Certificate]:
-    def attempt(methods: Sequence[Method]) -> Iterator[Certificate]:
-        for method in methods:
-            with _step(case, f"the {method.__name__.replace('_', ' ')} method"):
-                yield from accepted(case, method)
-
-    # Where one ballot says most of what there is, pieces are a last resort.
-    needs_pieces = case.places == 0 or case.design.repeats > 1
-    # The special methods write format 1, so they keep their sizes. Elsewhere spans are quicker
-    # than the Jacobian.
-    is_special = case.is_full and case.mixture.m <= 5
-    try:
-        with _step(case, "the test of generic identifiability"):
-            case.generic = prove_generic(case.design, case.mixture.k, case.budget)
-        yield from attempt(THEOREMS)
-        if needs_pieces:
-            yield from attempt([pieces, guarantee])
-        if not is_special:
-            yield from attempt(SPANS)
-        with _step(case, "the test of local identifiability"):
-            case.local = full_rank(case) or next(continua(case), None)
-        yield from attempt([dimension, *SPECIAL])
-        if is_special:
-            yield from attempt(SPANS)
-        if not needs_pieces:
-            yield from attempt([pieces])
-        if case.is_thorough or not generic_truth(case.generic):
-            yield from attempt([search])
-        if case.is_thorough:  # last, so that they never take the time that a rival needs
-            yield from attempt([*SLOW, slow_pieces])
-    except OutOfTime:
-        case.unproved = replace(case.unproved, timed_out=True)
+    for method in METHODS:
+        if not method.applies(case):
+            continue
+        case.on_step(f"Trying the {method.name} step")
+        try:
+            yield from accepted(case, method)
+        except TooSlow:
+            case.notes.append(
+                Skipped(f"Left out the {method.name} step, which would outlast the time limit.")
+            )
+        except OutOfTime:
+            case.unproved = replace(case.unproved, timed_out=True)
+            return
 
 
 def accepted(case: Case, method: Method) -> Iterator[Certificate]:
     """The method's proposals that the checker accepts. Each refusal is recorded."""
-    for finding in method(case):
+    for finding in method.propose(case):
         try:
             yield certify(case, finding)
         except (FalseCertificate, MalformedCertificate) as error:
-            message = f"The checker refused a proof by the {method.__name__} method: {error}"
+            message = f"The checker refused a proof by the {method.name} method: {error}"
             # A rival is proposed from floats, at rising precision. Malformed means past a limit.
             is_guess = finding.is_guess or finding.rival is not None
             if is_guess or isinstance(error, MalformedCertificate):

@@ -27,8 +27,6 @@ Relation = list[fmpq_mpoly]  # the coefficients of 1, u and v, as polynomials in
 def pencil(case: Case) -> Iterator[Finding]:
     """Prove uniqueness by ruling out every plane but the given mixture's."""
     mixture = case.mixture
-    if (mixture.m, mixture.k) != (4, 3) or not case.is_full:
-        return
     first_bits = working_bits(mixture)
     precisions = (first_bits, min(4 * first_bits, MAX_BITS))
     for bits, triple in product(precisions, permutations(range(4), 3)):

@@ -1,11 +1,9 @@
 """Uniqueness by pieces: fix the ratios inside one set after another, and glue them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, islice
 from math import comb
-
-from flint import nmod
 
 from plident.algebra import modular
 from plident.certificate.design import Drawn, Task
@@ -18,7 +16,7 @@ from plident.checker.pieces import Matching, offers
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.methods.across_tasks import across_tasks, splits
 from plident.methods.case import Case, Finding
-from plident.methods.uniqueness import SLOW, SLOW_COMPONENTS, SPANS, SPECIAL, THEOREMS, Method
+from plident.methods.kruskal_ranks import independent_outcomes
 from plident.model.design import Design, places_among, task
 from plident.model.events import sample_outcomes
 from plident.model.mixture import Mixture
@@ -29,22 +27,14 @@ _SPLIT_FAILURES = 300
 _DRAWN_TRIES = 20  # tasks that are drawn to add one alternative
 _SMALL_SETS = (5, 4)  # for which there are special methods
 
+Propose = Callable[[Case], Iterable[Finding]]
 
-def pieces(case: Case) -> Iterator[Finding]:
+
+def glued(case: Case, on_subset: Propose) -> Iterator[Finding]:
     """Glue pieces until their ratios link all the alternatives."""
-    return _glued(case, (*THEOREMS, *SPECIAL, *SPANS))
-
-
-def slow_pieces(case: Case) -> Iterator[Finding]:
-    """The same, with the methods that take seconds on each subset too."""
-    if case.mixture.k in SLOW_COMPONENTS:
-        yield from _glued(case, (*THEOREMS, *SPECIAL, *SPANS, *SLOW))
-
-
-def _glued(case: Case, methods: Sequence[Method]) -> Iterator[Finding]:
     if len(case.asked.groups(t for t in case.asked.tasks if t.top)) > 1:
         return
-    gluer = _Gluer(case, methods)
+    gluer = _Gluer(case, on_subset)
     gluer.add_across_tasks()
     count = None
     while count != len(gluer.pieces) and not gluer.links.is_whole:
@@ -55,14 +45,13 @@ def _glued(case: Case, methods: Sequence[Method]) -> Iterator[Finding]:
         yield Finding(Pieces(tuple(gluer.pieces)))
 
 
-def _uniqueness(part: Case, methods: Sequence[Method]) -> Uniqueness | None:
+def _uniqueness(part: Case, on_subset: Propose) -> Uniqueness | None:
     """The first method's proof for a subset, unless it finds a rival there."""
-    for method in methods:
-        for finding in method(part):
-            if finding.rival is not None or not isinstance(finding.evidence, Uniqueness):
-                return None
-            if not finding.is_guess or _is_accepted(finding.evidence, part):
-                return finding.evidence
+    for finding in on_subset(part):
+        if finding.rival is not None or not isinstance(finding.evidence, Uniqueness):
+            return None
+        if not finding.is_guess or _is_accepted(finding.evidence, part):
+            return finding.evidence
     return None
 
 
@@ -77,8 +66,8 @@ def _is_accepted(evidence: Uniqueness, part: Case) -> bool:
 class _Gluer:
     """The pieces so far, and the ways to add one."""
 
-    def __init__(self, case: Case, methods: Sequence[Method]) -> None:
-        self.case, self.methods, self.random = case, methods, case.random()
+    def __init__(self, case: Case, on_subset: Propose) -> None:
+        self.case, self.on_subset, self.random = case, on_subset, case.random()
         self.matching = Matching(case.claim)
         self.links = self.matching.links
         self.pieces: list[Piece] = []
@@ -155,7 +144,7 @@ class _Gluer:
             return None
         self.tried.add(members)
         part = self.case.about(Mixture(mixture.weights, worths), Design.drawn(len(members), top))
-        if evidence := _uniqueness(part, self.methods):
+        if evidence := _uniqueness(part, self.on_subset):
             return Subset(asked.offered, members, top, evidence)
         self.failures[shape] += 1
         return None
@@ -177,12 +166,8 @@ class _Gluer:
         if places < 1:
             return None
         orders = sample_outcomes(len(base), places, 2 * k + 24, self.random)
-        points = [[nmod(row[i], modular.PRIME) for i in base] for row in self.case.mixture.worths]
-        try:
-            rows = [[int(probability(x, order)) for x in points] for order in orders]
-        except ZeroDivisionError:
-            return None
-        chosen = modular.independent_rows(rows)
-        if len(chosen) < k:
-            return None
-        return tuple(tuple(base[i] for i in orders[index]) for index in chosen)
+        worths = [[row[i] for i in base] for row in self.case.mixture.worths]
+        chosen = independent_outcomes(worths, orders, probability)
+        return (
+            tuple(tuple(base[i] for i in order) for order in chosen) if len(chosen) == k else None
+        )

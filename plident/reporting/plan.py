@@ -47,7 +47,10 @@ def legend(plan: Plan) -> list[str]:
     sentences = ["“Almost” leaves out a set of measure zero, such as mixtures with ties."]
     if any(option.identifiable is Prospect.NOT_KNOWN for option in plan.designs):
         sentences.append("Where it is not known, mixtures of both kinds may be common.")
-    sentences.append("The rest is proved, partly by theorems of ours that are not peer reviewed.")
+    sentences.append(
+        "That 2k − 1 tasks always do is a theorem of Vandermeulen and Scott (2015). "
+        "The rest is proved, partly by theorems of ours that are not peer reviewed."
+    )
     if plan.has_guess:
         sentences.append(
             "In brackets are the voters that it takes to know each weight and worth of the guess "

@@ -6,12 +6,15 @@ The terminal, the report's abstract and the notebook all show these words.
 from math import perm
 from typing import NamedTuple
 
+from plident.certificate.design import Drawn
 from plident.certificate.evidence import Kruskal, Pieces, Subset, Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.pieces import AcrossTasks
 from plident.certificate.proofs import Disconnected, Excess, OpenSet, Threshold
 from plident.checker.generic import is_always
 from plident.methods.case import as_checked
+from plident.methods.rounded import sample_box
+from plident.methods.table import PHRASES, is_decided, largest_decided, shortest_decided
 from plident.model.design import Design
 from plident.model.numbers import counted
 from plident.model.rounding import Rounding
@@ -20,22 +23,6 @@ from plident.reporting.design import design_in, design_name
 from plident.reporting.near import in_brief
 
 _PROVED_HERE = "Proved here, not peer reviewed."
-_METHODS = {
-    "single": "its first-place probabilities",
-    "kruskal": "Kruskal's theorem",
-    "independence": "the independence theorem",
-    "guarantee": "a theorem that covers every mixture of this size",
-    "flattening": "exact elimination",
-    "pencil": "ruling out the four other candidate mixtures",
-    "cubic": "ruling out every other root of a cubic",
-    "prefixes": "linear algebra on the first places",
-    "quadrics": "linear algebra on the orders within one block",
-    "peeling": "isolating one component at a time",
-    "unseen": "recovering what one table of probabilities leaves unseen",
-    "subdivision": "ruling out every other component, one box of worths at a time",
-    "collinear": "an argument for three components on a line",
-    "projectors": "linear algebra on the projectors onto the components",
-}
 _CAVEATS = {
     ZerosReplaced: "Printed zeros were replaced by small positive numbers.",
     OnBoundary: "Some estimates lie on the boundary, and count as small positive numbers.",
@@ -119,7 +106,7 @@ def _these_numbers(certificate: Certificate, design: Design) -> str:
     if isinstance(evidence, Kruskal):
         ranks = " + ".join(str(factor.rank) for factor in evidence.factors)
         return f"No rival. Proved by Kruskal's theorem, with the ranks {ranks}."
-    return f"No rival. Proved by {_METHODS[evidence.method]}."
+    return f"No rival. Proved by {PHRASES[evidence.method]}."
 
 
 def _pieces(evidence: Pieces) -> str:
@@ -129,14 +116,12 @@ def _pieces(evidence: Pieces) -> str:
             means.append("Kruskal's theorem across one voter's tasks")
         elif isinstance(piece, Subset):
             size = len(piece.alternatives)
-            means.append(f"{_METHODS[piece.evidence.method]} on {size} alternatives")
+            means.append(f"{PHRASES[piece.evidence.method]} on {size} alternatives")
     first = " and ".join(list(dict.fromkeys(means))[:2])
     return first if len(evidence.pieces) == 1 else f"{first}, in {len(evidence.pieces)} pieces"
 
 
 def _next_step(certificate: Certificate, design: Design, evidence: Unproved) -> str:
-    from plident.methods import reach  # `check` must not depend on the methods
-
     k = len(certificate.mixture.weights)
     if evidence.timed_out:
         return "The time ran out before a proof either way. Raise --time-limit to go on."
@@ -144,15 +129,15 @@ def _next_step(certificate: Certificate, design: Design, evidence: Unproved) -> 
         return "A step was left out, as it needs more time than the limit. Raise --time-limit."
     if len(as_checked(design).groups(task for task in design.kinds if task.top)) > 1:
         return "The places before any tie do not link all the alternatives; untied ballots would."
-    if reach.is_decided(design, k):
+    if is_decided(design, k):
         sure = max(task.top for task in design.kinds)
         return (
             "Most mixtures of this size are decided, but ties or other coincidences stop every "
             f"method here. Give more digits; {counted((sure + 1) // 2, 'component')} would be "
             "decided."
         )
-    step = f"{reach.largest_decided(design, k)} would be decided"
-    if places := reach.shortest_decided(design, k):
+    step = f"{largest_decided(design, k)} would be decided"
+    if places := shortest_decided(design, k):
         step += f", and so would {k} from ballots of {places} places"
     ballots = "" if design.places == design.m - 1 else f" with {design_name(design)}"
     return f"No method reaches {k} components on {design.m} alternatives{ballots}; {step}."
@@ -169,7 +154,7 @@ def _this_size(certificate: Certificate, design: Design) -> str:
     if isinstance(proof, Disconnected):
         return "Every mixture has rivals, since the tasks do not link all the alternatives. Proved."
     if is_always(as_checked(design), k):
-        return f"Every mixture is identifiable. {'Proved.' if k == 1 else _PROVED_HERE}"
+        return f"Every mixture is identifiable. {_credit(design, k)}"
     if isinstance(proof, Excess):
         return "Almost every mixture has rivals. Proved."
     if isinstance(proof, OpenSet):
@@ -186,9 +171,18 @@ def _this_size(certificate: Certificate, design: Design) -> str:
     return f"Almost every mixture is identifiable. {status}"
 
 
-def _before_rounding(certificate: Certificate, design: Design, rounding: Rounding) -> str:
-    from plident.methods.rounded import sample_box
+def _credit(design: Design, k: int) -> str:
+    """Whose theorem makes every mixture identifiable. A published one goes first."""
+    if k == 1:
+        return "Proved."
+    if k == 2 and design.places == design.m - 1 >= 3:
+        return "Proved by Zhao, Piech and Xia (2016), Theorem 2."
+    if isinstance(design.stated, Drawn) and design.repeats >= 2 * k - 1:
+        return "Proved by Vandermeulen and Scott (2015)."
+    return _PROVED_HERE
 
+
+def _before_rounding(certificate: Certificate, design: Design, rounding: Rounding) -> str:
     k, proof = len(certificate.mixture.weights), certificate.evidence.generic
     if any(0 in row for row in rounding.worths):
         return "Not known. A printed zero may be a true one, and then no result here applies."

@@ -10,10 +10,10 @@ from flint import fmpz_mat
 
 import plident
 from plident import FalseCertificate, Mixture
+from plident.certificate.spans import MAX_SMALL_PRIME as PRIME
 from plident.certificate.spans import Projectors
 from plident.checker.spans import projectors
 from plident.checker.spans.field import Field
-from plident.methods.spans.projectors import PRIME
 from tests import dependent
 from tests.checker.test_spans import claim_of
 from tests.conftest import ROOT

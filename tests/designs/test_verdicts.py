@@ -15,7 +15,7 @@ from plident.algebra.modular import PRIME, residue
 from plident.certificate.design import Answer
 from plident.checker.bounds import dimension_bound
 from plident.checker.events import event_share
-from plident.methods import ladder, single
+from plident.methods import direct, ladder
 from plident.methods.across_tasks import splits
 from plident.methods.case import Budget, Case, OutOfTime, as_checked
 from plident.methods.generic import prove_generic
@@ -191,7 +191,7 @@ def test_a_rival_is_refused_on_a_design_that_shows_more(more):
 
 
 def test_a_refused_proof_is_recorded_and_reported(monkeypatch, refusals):
-    monkeypatch.setattr(single, "is_always", lambda design, k: True)
+    monkeypatch.setattr(direct, "is_always", lambda design, k: True)
     result = decide(Mixture([1], [[1, 2, 3, 4]]), listed(4, [[((0, 1), 1)], [((2, 3), 1)]]))
     assert result.verdict == "not_identifiable"
     assert "refused a proof by the single method" in result.notes[0]

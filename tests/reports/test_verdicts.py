@@ -29,7 +29,7 @@ QUESTIONS = {
     "single": (random_mixture(3, 1), {}),
     "kruskal": (random_mixture(7, 8), {}),
     "independence": (random_mixture(100, 26, digits=17), {"top": 51}),
-    "flattening": (random_mixture(5, 3, digits=60), {}),
+    "flattening": (random_mixture(5, 4, digits=60), {}),
     "pencil": (random_mixture(4, 3), {}),
     "cubic": (Mixture([1, 1], [(1, 2, 3), (2, 1, 3)]), {}),
     "prefixes": (random_mixture(7, 5), {"top": 3}),

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import plident
+from plident.methods.table import METHODS
 from tests.conftest import ROOT
 from tests.mixtures import random_mixture
 
@@ -98,7 +99,7 @@ def test_an_interrupt_stops_cleanly(cli, monkeypatch):
     def interrupt(*_args, **_options):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("plident.cli.verify.decide", interrupt)
+    monkeypatch.setattr("plident.api.decide", interrupt)
     result = cli("verify", APA)
     assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
 
@@ -174,8 +175,8 @@ def test_every_exported_name_exists():
 def test_the_time_is_said_to_run_out_only_if_it_did(cli, monkeypatch):
     monkeypatch.setattr("plident.methods.flattening._SECONDS_A_UNIT", 1e6)
     monkeypatch.setattr("plident.methods.spans.peeling.PRIMES", ())
-    monkeypatch.setattr("plident.methods.ladder.SLOW", ())
-    monkeypatch.setattr("plident.methods.pieces.SLOW", ())
+    quick = [method for method in METHODS if not method.is_slow]
+    monkeypatch.setattr("plident.methods.ladder.METHODS", quick)
     result = cli("verify", APA)
     assert "time ran out" not in result.stdout and "A step was left out" in result.stdout
     assert "Nearby mixtures   No rival" in result.stdout and "starts found no" in result.stdout

@@ -20,7 +20,7 @@ from tests.oracle import components_of_all_pairs, distribution
         (2, 1, "single"),
         (4, 2, "kruskal"),
         (4, 3, "pencil"),
-        (5, 3, "flattening"),
+        (5, 3, "prefixes"),
         (5, 4, "flattening"),
         (5, 5, "flattening"),
         (6, 6, "kruskal"),

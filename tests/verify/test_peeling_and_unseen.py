@@ -8,17 +8,13 @@ import plident
 from plident import Mixture
 from plident.certificate.spans import MAX_SMALL_PRIME
 from plident.methods.case import Budget, Case, OutOfTime
-from plident.methods.ladder import accepted
-from plident.methods.spans.peeling import peeling, slow_peeling
-from plident.methods.spans.unseen import unseen
-from tests import dependent
+from tests import dependent, methods
 from tests.mixtures import TRAPS, random_mixture
 from tests.oracle import distribution
 
 
 def proofs(mixture, top):
-    case = Case.of_ballots(mixture, top)
-    return [proof for method in (peeling, unseen) for proof in accepted(case, method)]
+    return list(methods.proofs(Case.of_ballots(mixture, top), "peeling", "unseen"))
 
 
 @pytest.mark.parametrize(
@@ -74,5 +70,6 @@ def test_peeling_avoids_a_prime_that_divides_a_denominator():
 def test_peeling_7_alternatives_is_a_slow_method_that_stops_when_the_time_is_up():
     case = Case.of_ballots(random_mixture(7, 6, Random(0)), 3, Budget(0.1))
     with pytest.raises(OutOfTime):
-        next(accepted(case, slow_peeling))
-    assert list(peeling(case)) == []
+        next(methods.proofs(case, "peeling"))
+    case.is_thorough = False
+    assert list(methods.proofs(case, "peeling")) == []

@@ -7,16 +7,14 @@ import plident
 from plident import Mixture
 from plident.methods.case import Case
 from plident.methods.continuum import continua
-from plident.methods.dimension import dimension
 from plident.methods.jacobian import full_rank
 from plident.methods.ladder import accepted
-from plident.methods.pieces import pieces
-from plident.methods.search import search
-from plident.methods.uniqueness import SPECIAL, THEOREMS
+from plident.methods.table import METHODS
+from tests.methods import rows_for
 from tests.mixtures import line_mixture, tied_mixture
 from tests.oracle import assert_is_rival, distribution
 
-METHODS = (*THEOREMS, dimension, *SPECIAL, pieces, search)
+NAMES = {method.name for method in METHODS if not method.is_slow} - {"generic identifiability"}
 randoms = st.randoms(use_true_random=True)
 # Group sizes, and the fewest components that have more parameters than dimensions.
 FAMILIES = [((1, 1), 2), ((1, 1, 1), 3), ((2, 2), 3), ((1, 1, 2), 5), ((2, 3), 5)]
@@ -34,7 +32,11 @@ def round_mixtures(draw):
 def verdicts_of_every_method(mixture, top=None):
     case = Case.of_ballots(mixture, top)
     case.local = full_rank(case) or next(continua(case), None)
-    found = [next(accepted(case, method), None) for method in METHODS]
+    found = [
+        next(accepted(case, method), None)
+        for method in rows_for(case, *NAMES)
+        if not method.is_slow
+    ]
     for certificate in found:
         if certificate and certificate.rival:
             assert_is_rival(certificate)

@@ -10,13 +10,14 @@ from hypothesis import strategies as st
 import plident
 from plident import Mixture
 from plident.methods.case import Budget, Case, OutOfTime
-from plident.methods.spans import collinear, prefixes, quadrics
+from plident.methods.spans import prefixes, quadrics
 from tests import dependent
 from tests.conftest import ROOT
+from tests.methods import proposals
 from tests.mixtures import TRAPS, line_mixture, random_mixture
 from tests.oracle import distribution
 
-METHODS = (prefixes.prefixes, quadrics.quadrics, collinear.collinear)
+METHODS = ("prefixes", "quadrics", "collinear")
 
 # A mixture and its rival on full rankings, each as (weights, components).
 RIVALS = {
@@ -36,7 +37,7 @@ RIVALS = {
 
 
 def findings(mixture, top):
-    return [finding for method in METHODS for finding in method(Case.of_ballots(mixture, top))]
+    return list(proposals(Case.of_ballots(mixture, top), *METHODS))
 
 
 @pytest.mark.parametrize(
@@ -63,7 +64,7 @@ def test_random_mixtures_are_identifiable(m, k, top, method):
     [
         ([(5, 3, 8, 9), (3, 3, 5, 7), (11, 3, 17, 15)], "collinear"),
         ([(3, 10, 8, 15), (1, 2, 2, 3), (1, 4, 3, 6)], "collinear"),
-        ([(5, 1, 3, 4, 3), (3, 5, 2, 4, 2), (2, 4, 3, 4, 3)], "flattening"),
+        ([(5, 1, 3, 4, 3), (3, 5, 2, 4, 2), (2, 4, 3, 4, 3)], "prefixes"),
     ],
 )
 def test_round_mixtures_are_identifiable(components, method):
@@ -79,8 +80,8 @@ def test_reaches_says_which_sizes_each_method_decides(m):
         mixture = random_mixture(m, k, random)
         for places in range(1, m):
             case = Case.of_ballots(mixture, places)
-            assert any(prefixes.prefixes(case)) == prefixes.reaches(m, k, places)
-            assert any(quadrics.quadrics(case)) == quadrics.reaches(m, k, places)
+            assert any(proposals(case, "prefixes")) == prefixes.reaches(m, k, places)
+            assert any(proposals(case, "quadrics")) == quadrics.reaches(m, k, places)
 
 
 @settings(max_examples=40)

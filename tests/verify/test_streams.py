@@ -55,7 +55,7 @@ def test_a_full_disk_for_tex_names_that_cause_and_keeps_the_source(cli, tmp_path
 
 
 def test_running_out_of_memory_is_one_error(cli, monkeypatch):
-    monkeypatch.setattr(verify, "decide", lambda *_, **__: bytearray(2**62))
+    monkeypatch.setattr(verify, "judge", lambda *_, **__: bytearray(2**62))
     result = cli("verify", APA)
     assert (result.exit_code, result.stderr.count("\n")) == (2, 1)
     assert "memory ran out" in result.stderr

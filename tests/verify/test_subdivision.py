@@ -11,14 +11,18 @@ from plident.checker.spans.subdivision import ORDERS, System, check_tree
 from plident.methods.case import Budget, Case, OutOfTime, TooSlow
 from plident.methods.ladder import certify, decide
 from plident.methods.spans.subdivision import Search, Stuck
-from plident.methods.uniqueness import subdivision
 from plident.model.design import Design
 from plident.reporting.latex import verdict_report
 from tests import dependent
 from tests.conftest import ROOT
+from tests.methods import proposals
 from tests.mixtures import random_mixture
 
 SIX = random_mixture(5, 6, Random(0))
+
+
+def subdivision(case):
+    return proposals(case, "subdivision")
 
 
 @pytest.fixture
@@ -46,7 +50,7 @@ def test_it_serves_as_a_piece_and_shows_progress():
     certificate = decide(mixture, Design.drawn(6, offer=5), on_step=steps.append)
     assert certificate.verdict == "identifiable"
     assert certificate.evidence.pieces[0].evidence.method == "subdivision"
-    assert "Trying the subdivision method: 119 of 120 orders done" in steps
+    assert "Trying the subdivision step: 119 of 120 orders done" in steps
     assert "Empty boxes" in verdict_report(certificate)
 
 

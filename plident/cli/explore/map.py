@@ -7,7 +7,13 @@ import click
 import msgspec
 
 from plident.certificate.cell import MAX_NUMBER
-from plident.cli.common import check_output_kinds, emit_json, json_option, report_option, warn
+from plident.cli.common import (
+    check_output_kinds,
+    emit_json,
+    json_option,
+    report_option,
+    save_report,
+)
 from plident.cli.explore.runs import (
     Run,
     journal_option,
@@ -55,7 +61,7 @@ def command(
         if certificates:
             _write_certificates(Path(certificates), cells)
         if report:
-            _write_report(report, cells)
+            save_report(report, map_report(cells))
         if plot:
             from plident.reporting.map_plot import map_plot  # matplotlib is slow to import
 
@@ -92,10 +98,3 @@ def _file_name(cell: atlas.Cell) -> str:
         return f"{size}-{cell.status}.json"
     end = "" if cell.k_to == cell.k_from else f"-{cell.k_to or 'up'}"
     return f"{size}-k{cell.k_from}{end}.json"
-
-
-def _write_report(path: str, cells: Sequence[atlas.Cell]) -> None:
-    from plident.reporting.latex import write_report
-
-    for warning in write_report(path, map_report(cells)):
-        warn(warning)

@@ -12,8 +12,6 @@ from plident.methods.spans.trial import passes
 
 def collinear(case: Case) -> Iterator[Finding]:
     """Prove uniqueness where the pencil is degenerate on every triple."""
-    if (case.mixture.m, case.mixture.k) != (4, 3) or not case.is_full:
-        return
     triples = tuple(t for t in combinations(range(4), 3) if passes(case, rival_quadrics, t))
     if passes(case, check_triples, triples):
         yield Finding(Collinear(triples, PRIME))

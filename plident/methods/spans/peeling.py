@@ -12,26 +12,10 @@ from plident.methods.case import Case, Finding
 PRIMES = (MAX_SMALL_PRIME, 1_048_571, 1_048_559)
 
 
-def reaches(m: int, k: int, places: int) -> bool:
-    """Whether this method decides almost every mixture of this size."""
-    return places >= 3 and 4 <= m <= 7 and k == m - 1
-
-
 def peeling(case: Case) -> Iterator[Finding]:
     """Prove uniqueness from the first three places, by isolating each component of a rival."""
-    if case.mixture.m < 7:
-        yield from _proposal(case)
-
-
-def slow_peeling(case: Case) -> Iterator[Finding]:
-    """The same for 7 alternatives, where it takes seconds."""
-    if case.mixture.m == 7:
-        yield from _proposal(case)
-
-
-def _proposal(case: Case) -> Iterator[Finding]:
     m, k = case.mixture.m, case.mixture.k
-    if not reaches(m, k, case.places) or modular.rank(case.mixture.worths) < k:
+    if modular.rank(case.mixture.worths) < k:
         return
     if prime := next((prime for prime in PRIMES if _divides_nothing(prime, case)), None):
         # General mixtures need degree m − 2. One more costs little, and serves some with ties.

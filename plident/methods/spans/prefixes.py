@@ -31,7 +31,7 @@ def reaches(m: int, k: int, places: int) -> bool:
 def prefixes(case: Case) -> Iterator[Finding]:
     """Prove uniqueness from the first two to four places."""
     m, k = case.mixture.m, case.mixture.k
-    if not reaches(m, k, case.places) or modular.rank(case.mixture.worths) < k:
+    if modular.rank(case.mixture.worths) < k:
         return
     random = case.random()
     for places in sorted({min(case.places, 3), min(case.places, 4)}):

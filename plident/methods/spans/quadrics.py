@@ -35,8 +35,6 @@ def reaches(m: int, k: int, places: int) -> bool:
 def quadrics(case: Case) -> Iterator[Finding]:
     """Prove uniqueness from the span of the components' distributions on one block."""
     m, k = case.mixture.m, case.mixture.k
-    if not reaches(m, k, case.places):
-        return
     random = case.random()
     for plan in _plans(m, k):
         blocks = list(combinations(range(m), plan.size))

@@ -24,6 +24,8 @@ WORKS = {
     r"J. Roy. Statist. Soc. Ser.~C \textbf{24} (1975), 193--202.",
     "rump": r"S.~M. Rump, \emph{Verification methods: rigorous results using floating-point "
     r"arithmetic}, Acta Numer. \textbf{19} (2010), 287--449.",
+    "vandermeulen": r"R.~A. Vandermeulen and C.~D. Scott, \emph{On the identifiability of mixture "
+    r"models from grouped samples}, arXiv:1502.06644, 2015.",
     "zhao": r"Z.~Zhao, P.~Piech and L.~Xia, \emph{Learning mixtures of Plackett-Luce models}, "
     r"Proceedings of the 33rd International Conference on Machine Learning, JMLR W\&CP "
     r"\textbf{48}, 2016.",
