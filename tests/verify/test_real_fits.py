@@ -9,7 +9,7 @@ from tests.oracle import assert_is_rival, gap
 FORMS = [("P_map.csv", "W_map.csv"), ("jsonlite.json",), ("print.txt",), ("summary.txt",)]
 METHODS = {
     "apa-k2": "kruskal",
-    "apa-k3": "flattening",
+    "apa-k3": "prefixes",
     "apa-k4": "flattening",
     "german-k2": "kruskal",
     "german-k3": "pencil",
