@@ -36,7 +36,7 @@ def certificate(made, name):
 
 
 def test_it_reaches_one_below_the_factorial(made):
-    assert made[1]["format"] == 3 and "top" not in made[1]
+    assert made[1]["format"] == 3 and made[1]["top"] is None
     bounds = made[1]["bounds"]
     assert [row["generic"] for row in bounds] == [1, 1, 5, 23, 119]
     assert [row["always"] for row in bounds] == [1, 1, 2, 2, 3]
@@ -108,8 +108,8 @@ def test_it_runs_to_100_with_exact_counts(cli, large):
         if not c["certificate"]
     ]
     assert still_open == [(m, factorial(m - 1), factorial(m - 1)) for m in range(6, 101)]
-    for name, version in (("m6-k4-119", 1), ("m7-k4-719", 2), ("m7-k721-up", 1)):
-        assert json.loads(Path(f"cells/{name}.json").read_text("utf-8"))["format"] == version
+    for name in ("m6-k4-119", "m7-k4-719", "m7-k721-up"):
+        assert json.loads(Path(f"cells/{name}.json").read_text("utf-8"))["format"] == 3
     assert len(list(Path("cells").iterdir())) == len(document["cells"]) - len(still_open)
     assert cli("check", "cells/m100-generically_identifiable.json").exit_code == 0
 
