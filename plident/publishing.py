@@ -76,8 +76,7 @@ def _figure(subject: object) -> "Figure":
     if isinstance(subject, Mixture):
         return fit_figure(Estimates.of_mixture(subject), {})
     if isinstance(subject, Certificate):
-        numbers = subject.mixture
-        mixture = Mixture(numbers.weights, numbers.components, numbers.alternatives)
+        mixture = Mixture.of(subject.mixture)
         return fit_figure(Estimates.of_mixture(mixture, None, subject.near_rival), {})
     if not isinstance(subject, PlackettLuceMixture):
         raise InputError("A plot is of a fitted PlackettLuceMixture, a Certificate or a Mixture.")

@@ -10,7 +10,8 @@ from plident.certificate.design import StatedDesign
 from plident.certificate.evidence import Evidence
 from plident.certificate.near import NearRival
 from plident.certificate.proofs import Parameters
-from plident.certificate.records import Numbers, Record, as_document
+from plident.certificate.records import Index, Numbers, Record, as_document
+from plident.certificate.terms import Shortest, StatedLengths
 
 
 class Verdict(StrEnum):
@@ -25,12 +26,20 @@ class Verdict(StrEnum):
     UNDECIDED = "undecided"
 
 
-class NamedParameters(Record, frozen=True):
+class NamedParameters(Record, frozen=True, omit_defaults=True):
     """The mixture that was judged, with the keys of a parameter file."""
 
     alternatives: tuple[str, ...]
     weights: Numbers
     components: tuple[Numbers, ...]
+    lengths: StatedLengths | None = None
+    covariates: tuple[str, ...] = ()  # their names. The weights are then means over the voters
+    noise: Index | None = None  # the bloc that ranks at random
+
+    @property
+    def has_terms(self) -> bool:
+        """Whether the model has lengths, covariates or a noise bloc."""
+        return self.lengths is not None or bool(self.covariates) or self.noise is not None
 
 
 class Certificate(Record, frozen=True, omit_defaults=True):
@@ -46,6 +55,7 @@ class Certificate(Record, frozen=True, omit_defaults=True):
     rival: Parameters | None
     evidence: Evidence
     notes: tuple[str, ...]
+    shortest: Shortest | None = None  # with lengths, it fixes the weights in every class
     precision: dict[str, Any] | None = None  # standard errors: estimates, which are not checked
     near_rival: NearRival | None = None  # it has no bearing on the verdict
 

@@ -37,3 +37,4 @@ class NearRival(Record, frozen=True, omit_defaults=True):
     is_finished: bool  # False if the search ran out of work
     prices: Numbers  # of the mixture's components, in the dual of the transport problem
     design: StatedDesign | None = None  # with its mixed lengths, if the certificate's has lost them
+    lengths: tuple[Numbers, ...] | None = None  # each bloc's chance of each class

@@ -145,6 +145,7 @@ def check_near_rival(document: object) -> None:
 def _read(document: object) -> tuple[Certificate, Claim]:
     certificate = convert(document, Certificate)
     mixture = certificate.mixture
+    require(not mixture.has_terms and not certificate.shortest, "The model has further terms")
     claim = read_claim(mixture.weights, mixture.components, certificate.design)
     require(certificate.top == claim.design.top, "`top` is not that of the design")
     return certificate, claim

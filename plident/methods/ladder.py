@@ -39,7 +39,10 @@ def decide(
     By default each voter ranks all the alternatives once. Unless `is_thorough`, what takes
     seconds is left out.
     """
-    design = Design.drawn(mixture.m) if design is None else design.simplest()
+    design = Design.drawn(mixture.m) if design is None else design
+    mixture, design = mixture.under(design), design.simplest()
+    if mixture.lengths or mixture.covariates or mixture.noise is not None:
+        raise NotImplementedError("No verdict yet for lengths, covariates or a noise bloc.")
     case = Case(mixture, design, Budget(time_limit), seed, list(hints), is_thorough, on_step)
     certificate = next(_proofs(case), None)
     if certificate is None:

@@ -6,14 +6,19 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
+from numbers import Integral
 from typing import Any
 
+from plident.certificate.format import NamedParameters
 from plident.certificate.limits import MAX_DIGITS, MAX_TOTAL_DIGITS, size_problem
+from plident.certificate.terms import StatedLengths
 from plident.display import Blocs, blocs_frame, blocs_html, paragraph
 from plident.errors import InputError
+from plident.model.design import Design
+from plident.model.lengths import NEGLIGIBLE, Lengths, Row, read_lengths
 from plident.model.numbers import exact, quoted
 from plident.model.rounding import Rounding
-from plident.notes import Shrunk
+from plident.notes import Doubt, Shrunk
 
 _TOO_LONG = 10**MAX_DIGITS
 
@@ -25,6 +30,11 @@ class Mixture:
     Weights and worths may have any scale. Components of weight 0 are dropped and equal
     ones are merged; `notes` says so.
 
+    lengths: each bloc's own ballot lengths, as (classes, probabilities). A class is the (least,
+        greatest) number of places before any tie, and each bloc has a row of probabilities.
+    covariates: the names of what predicts a voter's bloc. The weights are then mean weights.
+    noise: the index of the bloc that ranks at random. Its worths must be equal.
+
     >>> mixture = plident.Mixture([3, 1], [[2, 1, 1], [1, 1, 2]], ["A", "B", "C"])
     >>> mixture.weights
     (Fraction(3, 4), Fraction(1, 4))
@@ -35,6 +45,9 @@ class Mixture:
     alternatives: tuple[str, ...]
     notes: tuple[str, ...] = field(compare=False)
     rounding: Rounding | None = field(default=None, compare=False, repr=False)  # of a table
+    lengths: Lengths | None = None
+    covariates: tuple[str, ...] = ()
+    noise: int | None = None
 
     def __init__(
         self,
@@ -44,17 +57,91 @@ class Mixture:
         *,
         notes: Iterable[str] = (),
         rounding: Rounding | None = None,
+        lengths: tuple[Any, Any] | None = None,
+        covariates: Iterable[str] = (),
+        noise: int | None = None,
     ) -> None:
-        masses, rows = list(weights), [list(row) for row in components]
-        _check_shape(masses, rows)
-        merged, changes = _merge(_masses(masses), rows)
-        shares = _coprime(list(merged.values()), "The weights")
+        given, rows = list(weights), [list(row) for row in components]
+        _check_shape(given, rows)
+        masses, names = _masses(given), _covariate_names(covariates)
+        merged, changes = _merge(masses, rows)
+        shares = _coprime([sum(masses[r] for r in same) for same in merged.values()], "The weights")
+        if lengths is not None:
+            (classes, table), zeros = read_lengths(lengths, len(rows[0]), len(rows))
+            pooled = (_pooled(table, masses, same, bool(names)) for same in merged.values())
+            lengths, changes = Lengths(classes, tuple(pooled)), changes + zeros
+        if noise is not None:
+            _check_noise(noise, rows)
+            noise = next((r for r, same in enumerate(merged.values()) if noise in same), None)
         total = sum(shares)
         object.__setattr__(self, "weights", tuple(Fraction(share, total) for share in shares))
         object.__setattr__(self, "worths", tuple(merged))
         object.__setattr__(self, "alternatives", _names(alternatives, len(rows[0])))
         object.__setattr__(self, "notes", (*changes, *notes))
         object.__setattr__(self, "rounding", rounding)
+        object.__setattr__(self, "lengths", lengths)
+        object.__setattr__(self, "covariates", names)
+        object.__setattr__(self, "noise", noise)
+
+    @classmethod
+    def of(cls, stated: NamedParameters) -> "Mixture":
+        """The whole mixture of a certificate, from its field `mixture`.
+
+        >>> plident.Mixture.of(plident.verify([1, 1], [[4, 1], [1, 1]]).mixture).worths
+        ((4, 1), (1, 1))
+        """
+        lengths = stated.lengths
+        return cls(
+            stated.weights,
+            stated.components,
+            stated.alternatives,
+            lengths=None if lengths is None else (lengths.classes, lengths.probabilities),
+            covariates=stated.covariates,
+            noise=stated.noise,
+        )
+
+    def stated(self) -> NamedParameters:
+        """The mixture as a certificate states it.
+
+        >>> plident.Mixture([3, 1], [[4, 1], [1, 1]]).stated().weights
+        ('3/4', '1/4')
+        """
+        lengths = None
+        if self.lengths is not None:
+            lengths = StatedLengths(self.lengths.classes, as_text(self.lengths.probabilities))
+        weights, components = tuple(map(str, self.weights)), as_text(self.components)
+        return NamedParameters(
+            self.alternatives, weights, components, lengths, self.covariates, self.noise
+        )
+
+    def plain(self) -> "Mixture":
+        """The mixture without its lengths and covariates.
+
+        >>> plident.Mixture([3, 1], [[4, 1], [1, 1]], covariates=["age"]).plain().covariates
+        ()
+        """
+        return self._with(lengths=None, covariates=())
+
+    def under(self, design: Design) -> "Mixture":
+        """The mixture, without its lengths if they have no meaning under this design.
+
+        >>> from plident.model.design import Design
+        >>> mixture = plident.Mixture([1], [[3, 2, 1]], lengths=([(1, 1), (2, 2)], [[1, 3]]))
+        >>> mixture.under(Design.drawn(3, top=1)).lengths is None
+        True
+        """
+        if self.lengths is None or self.lengths.describes(design):
+            return self
+        note = Doubt(
+            "Not used: each bloc's own ballot lengths, since these ballots do not fall into their "
+            "classes. The answer is for lengths that do not depend on the bloc."
+        )
+        return self._with(lengths=None, notes=(*self.notes, note))
+
+    def _with(self, **changes: Any) -> "Mixture":
+        keywords = ("notes", "rounding", "lengths", "covariates", "noise")
+        kept = {name: getattr(self, name) for name in keywords}
+        return Mixture(self.weights, self.worths, self.alternatives, **(kept | changes))
 
     @property
     def m(self) -> int:
@@ -94,6 +181,11 @@ def normalised(row: Sequence[int | Fraction]) -> tuple[Fraction, ...]:
     """The row, scaled to sum to 1."""
     total = sum(row)
     return tuple(Fraction(entry, total) for entry in row)
+
+
+def as_text(rows: Iterable[Iterable[Fraction]]) -> tuple[tuple[str, ...], ...]:
+    """The rows as a certificate stores them."""
+    return tuple(tuple(map(str, row)) for row in rows)
 
 
 def _check_shape(masses: Sequence[object], rows: Sequence[Sequence[object]]) -> None:
@@ -139,7 +231,7 @@ def _component(row: Sequence[object], r: int) -> tuple[int, ...]:
     return _coprime(worths, f"The worths of component {r}")
 
 
-def _coprime(values: Sequence[Fraction], subject: str) -> tuple[int, ...]:
+def _coprime(values: Sequence[int | Fraction], subject: str) -> tuple[int, ...]:
     too_long = InputError(f"{subject} need over {MAX_DIGITS} digits to be exact. Round them.")
     scale = 1
     for denominator in {value.denominator for value in values}:
@@ -155,9 +247,9 @@ def _coprime(values: Sequence[Fraction], subject: str) -> tuple[int, ...]:
 
 def _merge(
     masses: Sequence[Fraction], rows: Sequence[Sequence[object]]
-) -> tuple[dict[tuple[int, ...], Fraction], list[str]]:
-    merged: dict[tuple[int, ...], Fraction] = {}
-    first_seen: dict[tuple[int, ...], int] = {}
+) -> tuple[dict[tuple[int, ...], list[int]], list[str]]:
+    """Each distinct component of positive weight, with the rows that hold it."""
+    merged: dict[tuple[int, ...], list[int]] = {}
     changes = []
     digits = 0
     for r, (mass, row) in enumerate(zip(masses, rows, strict=True), 1):
@@ -168,9 +260,9 @@ def _merge(
         digits += len(worths) * len(str(sum(worths)))
         if digits > MAX_TOTAL_DIGITS:
             raise InputError(f"The worths have over {MAX_TOTAL_DIGITS:,} digits. Round them.")
-        if first_seen.setdefault(worths, r) != r:
-            changes.append(f"component {r} equals component {first_seen[worths]} and was merged")
-        merged[worths] = merged.get(worths, 0) + mass
+        if same := merged.setdefault(worths, []):
+            changes.append(f"component {r} equals component {same[0] + 1} and was merged")
+        same.append(r - 1)
     if not changes:
         return merged, []
     note = Shrunk(
@@ -178,6 +270,32 @@ def _merge(
         f"The verdict is about the smaller mixture, with {len(merged)} of the {len(rows)}."
     )
     return merged, [note]
+
+
+def _pooled(table: Sequence[Row], masses: Sequence[Fraction], same: list[int], varies: bool) -> Row:
+    """The lengths of equal components as one bloc's. `varies` says that their weights do."""
+    columns = [[table[r][g] for r in same] for g in range(len(table[0]))]
+    if varies and any(max(column) - min(column) > NEGLIGIBLE for column in columns):
+        raise InputError(
+            f"Components {same[0] + 1} and {same[1] + 1} have equal worths and different ballot "
+            "lengths. With covariates, no smaller mixture stands for them. Fit fewer blocs."
+        )
+    pooled = [sum(masses[r] * table[r][g] for r in same) for g in range(len(columns))]
+    return normalised(_coprime(pooled, f"The lengths of component {same[0] + 1}"))
+
+
+def _check_noise(noise: object, rows: Sequence[Sequence[object]]) -> None:
+    if isinstance(noise, bool) or not isinstance(noise, Integral) or noise not in range(len(rows)):
+        raise InputError(f"noise is {quoted(noise)}. Give a bloc's index, 0 to {len(rows) - 1}.")
+    r = int(noise)
+    if set(_component(rows[r], r + 1)) != {1}:
+        raise InputError(f"Component {r + 1} is the noise bloc. Give it equal worths.")
+
+
+def _covariate_names(covariates: Iterable[str]) -> tuple[str, ...]:
+    if isinstance(covariates, str) or not isinstance(covariates, Iterable):
+        raise InputError(f"covariates is {quoted(covariates)}. Give a list of names.")
+    return tuple(str(name).encode(errors="replace").decode() for name in covariates)
 
 
 def _names(alternatives: Iterable[object] | None, m: int) -> tuple[str, ...]:

@@ -191,7 +191,7 @@ def test_tiny_worths_do_not_vanish(read):
         ('{"weights": [1], "components": [[1, NaN]]}', "component 1, worth 2"),
         ('{"weights": [1], "components": [[1, 1e999999999]]}', "exponent"),
         ('{"weights": [1, 1], "components": [[1, 2], [1]]}', "component 2 has 1 worths"),
-        ('{"format": 2, "weights": [1], "components": [[1, 2]]}', "Upgrade"),
+        ('{"format": 3, "weights": [1], "components": [[1, 2]]}', "Upgrade"),
         ("[" * 100_000, "nested too deeply"),
         ("w_1 w_2\n0.6 0.4\np_1 p_2\ng_1 0.5 0.3\ng_2 0.1 0.2\np_3\ng_1 0.2", "cut off"),
     ],

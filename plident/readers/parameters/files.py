@@ -22,6 +22,7 @@ from plident.readers.parameters.objects import document_sheet, weights_sheet, wi
 from plident.readers.parameters.orientation import oriented
 from plident.readers.parameters.printout import printed_sheet
 from plident.readers.parameters.sheet import Sheet
+from plident.readers.parameters.terms import terms_of
 from plident.readers.parameters.worths import mixture_of
 from plident.readers.source import Source, read_source
 from plident.readers.tables import read_table
@@ -172,7 +173,7 @@ def _from_json(source: Source, weights: Sheet | None, asked: Asked) -> Parameter
     document = _parse(source)
     if not isinstance(document, dict):
         document = {"components": document}  # bare rows, or the records of a table
-    known = ("1", "2", "3") if "evidence" in document else ("1",)  # a certificate, or a fit
+    known = ("1", "2", "3") if "evidence" in document else ("1", "2")  # a certificate, or a fit
     if document.get("format", "1") not in known and str(document["format"]).isdigit():
         raise InputError(f"{source.name} has format {quoted(document['format'])}. Upgrade plident.")
     top = document.get("top")
@@ -183,9 +184,8 @@ def _from_json(source: Source, weights: Sheet | None, asked: Asked) -> Parameter
     # A certificate holds its mixture under one key.
     keys = document["mixture"] if isinstance(document.get("mixture"), dict) else document
     sheet = document_sheet(keys, source.name, asked, weights)
-    mixture = mixture_of(
-        sheet if keys is document else with_unknown_keys(sheet, document), asked.log
-    )
+    sheet = sheet if keys is document else with_unknown_keys(sheet, document)
+    mixture = mixture_of(sheet, asked.log, **terms_of(document | keys, source.name))
     is_one_ballot = document.get("observed", "rankings") == "rankings"
     stated = document.get("design")
     return ParameterFile(mixture, source.name, top and int(top), stated, is_one_ballot)

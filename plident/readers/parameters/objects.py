@@ -16,6 +16,7 @@ from plident.readers.parameters.orientation import (
     with_weights,
 )
 from plident.readers.parameters.sheet import Cell, Sheet
+from plident.readers.parameters.terms import terms_of
 from plident.readers.parameters.vocabulary import is_value, refuse_other_models
 from plident.readers.parameters.worths import mixture_of
 
@@ -29,25 +30,27 @@ _STORED_KEYS = (  # of certificates and of fit files
     *("evidence", "notes", "warnings", "precision", "intervals", "log_likelihood", "n", "voters"),
     *("observed", "partial", "unobserved", "method", "moments", "two_step", "prior", "seed"),
     *("starts", "starts_at_best", "iterations", "converged", "bic", "aic", "models"),
+    *("lengths", "covariates", "noise", "shortest", "goodness", "criterion", "is_weighted"),
+    *("plain_steps", "reading", "doubts", "boundary", "assumptions", "bloc_names"),
 )
 _EXAMPLE = '{"weights": [...], "components": [[...], ...]}'
 
 
 def as_mixture(weights: Any, components: Any, alternatives: Any, log: bool) -> Mixture:
     """The mixture that the arguments of `plident.verify` describe."""
-    name, asked = "the mixture", Asked(log=log)
+    name, asked, terms = "the mixture", Asked(log=log), {}
     if components is not None:
         sheet = _sheet(components, weights_sheet(weights, name), name, asked)
     elif _is_frame(weights):
         sheet = _sheet(weights, None, name, asked)
     elif isinstance(weights, Mapping):
-        sheet = document_sheet(weights, name, asked)
+        sheet, terms = document_sheet(weights, name, asked), terms_of(weights, name)
     else:
         raise InputError(
             "The components are missing. Pass weights and components, a DataFrame with a "
             "'weight' row or column, or a Mixture. For a file, use plident.read_mixture."
         )
-    return mixture_of(_named(sheet, alternatives, name), log)
+    return mixture_of(_named(sheet, alternatives, name), log, **terms)
 
 
 def document_sheet(

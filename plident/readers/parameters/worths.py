@@ -2,6 +2,7 @@
 
 from decimal import Context
 from fractions import Fraction
+from typing import Any
 
 from plident.algebra.balls import significant
 from plident.certificate.limits import size_problem
@@ -17,8 +18,8 @@ MAX_ROUNDED_PLACES = 8  # a table with more was written by a program, and not ro
 MAX_LOG_RANGE = 1_500
 
 
-def mixture_of(sheet: Sheet, log: bool) -> Mixture:
-    """The mixture of a sheet that has weights."""
+def mixture_of(sheet: Sheet, log: bool, **terms: Any) -> Mixture:
+    """The mixture of a sheet that has weights. `terms` are keywords of `Mixture`."""
     if problem := size_problem(len(sheet.rows[0]) if sheet.rows else 0, len(sheet.rows)):
         raise InputError(f"{sheet.name}: {problem}")
     numbers = [[cell.number() for cell in row] for row in sheet.rows]
@@ -28,10 +29,9 @@ def mixture_of(sheet: Sheet, log: bool) -> Mixture:
     rows, worth_notes = _from_logs(sheet, numbers) if log else _positive(sheet, numbers)
     names = sheet.column_labels and [n or f"a{i}" for i, n in enumerate(sheet.column_labels, 1)]
     rounding = None if log else _rounding(sheet, numbers)
+    notes = [*notes, *worth_notes, *sheet.notes]
     try:
-        return Mixture(
-            weights, rows, names, notes=[*notes, *worth_notes, *sheet.notes], rounding=rounding
-        )
+        return Mixture(weights, rows, names, notes=notes, rounding=rounding, **terms)
     except InputError as error:
         raise InputError(f"{sheet.name}: {error}") from None
 
