@@ -17,6 +17,7 @@ from plident.fitting import planning
 from plident.methods.ladder import decide
 from plident.model.design import Design
 from plident.model.mixture import Mixture
+from plident.model.noise import with_noise
 from plident.model.numbers import quoted
 from plident.readers.designs import asked_design
 from plident.readers.source import read_source
@@ -38,6 +39,7 @@ def verify(
     sample_size: int | None = None,
     near_rival: bool = True,
     log: bool = False,
+    noise: bool = False,
     time_limit: float = TIME_LIMIT,
     seed: int = 0,
 ) -> Certificate:
@@ -45,7 +47,8 @@ def verify(
 
     Pass weights and components (lists, arrays or a DataFrame of numbers, Fractions or strings),
     or one Mixture, dict, or DataFrame with a "weight" row or column. `log` says that worths are
-    logarithms.
+    logarithms. `noise` says that the component with equal worths is a noise bloc, which a rival
+    must have too.
 
     By default each voter ranks all the alternatives once. `top` is the number of places that a
     ballot shows, `offer` the size of the set that each task offers, and `repeats` the number of
@@ -72,6 +75,7 @@ def verify(
     else:
         raise InputError("A Mixture is complete. Pass no components, alternatives or log with it.")
     asked = _design(mixture, design, top=top, offer=offer, repeats=repeats)
+    mixture = (with_noise(mixture) if noise else mixture).under(asked)
     size = None if sample_size is None else _whole(sample_size, "sample_size", 1)
     return judge(mixture, asked, size, near_rival, time_limit, _whole(seed, "seed", least=0))[0]
 

@@ -133,6 +133,12 @@ class Search(BaseEvidence, frozen=True, tag="search"):
     """A rival that was found numerically and then proved."""
 
 
+class Kernel(BaseEvidence, frozen=True, tag="kernel"):
+    """A rival with the same components, and these chances of each class of length."""
+
+    probabilities: tuple[Numbers, ...]
+
+
 class Unproved(BaseEvidence, frozen=True, tag="none"):
     """No verdict. These fields are evidence only, and the checker does not vouch for them."""
 
@@ -143,4 +149,4 @@ class Unproved(BaseEvidence, frozen=True, tag="none"):
     residual: Number | None = None
 
 
-Evidence = Uniqueness | Pieces | Guarantee | Dimension | Search | Unproved
+Evidence = Uniqueness | Pieces | Guarantee | Dimension | Search | Kernel | Unproved

@@ -65,11 +65,11 @@ def read_claim(
     require(all(len(row) == m for row in components), "The components differ in length")
     worths, digits = [], 0
     for row in components:
-        worths.append(_distribution(row))
+        worths.append(read_distribution(row))
         digits += m * len(str(sum(worths[-1])))
         within_limit(digits, limits.MAX_TOTAL_DIGITS, "The mixture's number of digits")
     require(len(set(worths)) == k, "Two components are equal")
-    shares = _distribution(weights)
+    shares = read_distribution(weights)
     exact_weights = tuple(fmpq(share, sum(shares)) for share in shares)
     design = one_ballot(m, None) if stated is None else read_design(m, stated)
     return Claim(exact_weights, tuple(worths), design)
@@ -115,15 +115,20 @@ def probability(worths: Sequence[int], outcome: Iterable[int]) -> fmpq:
     return result
 
 
-def _distribution(row: Numbers) -> tuple[int, ...]:
+def read_distribution(row: Numbers) -> tuple[int, ...]:
     """Positive numbers that sum to 1, times their common denominator."""
     values = [number(text) for text in row]
     require(all(value.p > 0 for value in values), "A weight or a worth is not positive")
+    integers = as_integers(values)
+    require(sum(values) == 1, "The weights or a component do not sum to 1")
+    return integers
+
+
+def as_integers(values: Sequence[fmpq]) -> tuple[int, ...]:
+    """The numbers, times their common denominator."""
     scale = 1
     for denominator in {int(value.q) for value in values}:
         scale = lcm(scale, denominator)
         if scale >= _TOO_LONG:
             within_limit(limits.MAX_DIGITS + 1, limits.MAX_DIGITS, "A row's number of digits")
-    integers = tuple(int(value.p) * (scale // int(value.q)) for value in values)
-    require(sum(integers) == scale, "The weights or a component do not sum to 1")
-    return integers
+    return tuple(int(value.p) * (scale // int(value.q)) for value in values)

@@ -14,6 +14,7 @@ from plident.certificate.evidence import (
     Flattening,
     Guarantee,
     Independence,
+    Kernel,
     Kruskal,
     Pencil,
     Pieces,
@@ -49,6 +50,7 @@ from plident.checker.spans.peeling import check_peeling
 from plident.checker.spans.prefixes import check_prefixes
 from plident.checker.spans.quadrics import check_quadrics
 from plident.checker.spans.unseen import check_unseen
+from plident.checker.terms import check_terms, reduce
 
 
 def _check_single(_evidence: Single, claim: Claim) -> None:
@@ -107,22 +109,26 @@ def check_certificate(document: object, on_work: OnWork = no_time_limit) -> Cert
 
     Raises FalseCertificate or MalformedCertificate.
     """
-    certificate, claim = _read(document)
+    certificate, whole = _read(document)
+    claim = reduce(certificate.mixture, whole)
     names, evidence = certificate.mixture.alternatives, certificate.evidence
     require(len(set(names)) == len(names) == claim.m, "The alternatives are not named once each")
     _check_consistency(certificate)
+    check_terms(certificate, whole)
 
     local = None if evidence.local is None else check_local(evidence.local, claim)
     if certificate.verdict is Verdict.IDENTIFIABLE:
         require(local is not False, "An identifiable mixture has no continuum of rivals")
         local = True
+    elif isinstance(evidence, Kernel):
+        local = False
     require(certificate.local is local, "`local` is not what the evidence proves")
     if check_method := _UNIQUENESS.get(type(evidence)):
         check_method(evidence, replace(claim, on_work=on_work))
-    if certificate.rival is not None and evidence.rival is not None:
+    if certificate.rival and evidence.rival and not isinstance(evidence, Kernel):
         check_rival(certificate.rival, evidence.rival, claim)
     if certificate.near_rival is not None:
-        check_near(certificate.near_rival, claim)
+        check_near(certificate.near_rival, whole, certificate.mixture)
 
     if isinstance(evidence.generic, Tangency):
         within_limit(claim.k * claim.m, limits.MAX_UNKNOWNS, "The tangency test's size")
@@ -139,13 +145,12 @@ def check_near_rival(document: object) -> None:
     """Check only the near rival, of a certificate whose verdict has been checked."""
     certificate, claim = _read(document)
     if certificate.near_rival is not None:
-        check_near(certificate.near_rival, claim)
+        check_near(certificate.near_rival, claim, certificate.mixture)
 
 
 def _read(document: object) -> tuple[Certificate, Claim]:
     certificate = convert(document, Certificate)
     mixture = certificate.mixture
-    require(not mixture.has_terms and not certificate.shortest, "The model has further terms")
     claim = read_claim(mixture.weights, mixture.components, certificate.design)
     require(certificate.top == claim.design.top, "`top` is not that of the design")
     return certificate, claim
@@ -157,7 +162,8 @@ def _check_consistency(certificate: Certificate) -> None:
     has_rival = evidence.rival is not None
     require(has_rival == (certificate.rival is not None), "A rival and its proof go together")
     if has_rival:
-        require(isinstance(evidence, Cubic | Dimension | Search), "This method gives no rival")
+        gives_rivals = isinstance(evidence, Cubic | Dimension | Search | Kernel)
+        require(gives_rivals, "This method gives no rival")
         verdict = Verdict.NOT_IDENTIFIABLE
     elif isinstance(evidence, Unproved):
         verdict = Verdict.UNDECIDED

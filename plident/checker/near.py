@@ -11,22 +11,26 @@ from flint import arb, fmpq
 from plident.certificate import limits
 from plident.certificate.bits import working_precision
 from plident.certificate.design import Drawn, Task
+from plident.certificate.format import NamedParameters
 from plident.certificate.near import NearRival
 from plident.certificate.parsing import require, within_limit
 from plident.checker.claim import Claim, number, read_claim
 from plident.checker.design import Design, read_design
+from plident.checker.terms import has_noise
 
 _BITS = 192
 _DEEPEST = 20  # places or tasks that are past the limit already, so counting need go no deeper
 
 
-def check_near(near: NearRival, claim: Claim) -> None:
+def check_near(near: NearRival, claim: Claim, stated: NamedParameters) -> None:
     rival = read_claim(near.weights, near.components)
     require(rival.k <= claim.k and rival.m == claim.m, "The near rival has another size")
     within_limit(claim.k**2 * claim.m, limits.MAX_TRANSPORT_WORK, "The near rival's size")
     counts = {len(near.prices), len(near.weight_intervals), len(near.worth_shifts)}
     require(counts == {claim.k}, "The near rival does not describe each component once")
+    _check_terms(near, rival, stated)
     if near.design is not None:
+        require(stated.lengths is None, "With lengths, the near rival has no design of its own")
         design = read_design(claim.m, near.design)
         shown = {design.cover, design.places, claim.design.cover, claim.design.places}
         require(len(shown) == 1, "The near rival's design is not the certificate's")
@@ -42,6 +46,17 @@ def check_near(near: NearRival, claim: Claim) -> None:
             # Le Cam: on n voters, the two error rates sum to at least 1 − √(1 − ρ^(2n)).
             overlap = (2 * (near.voters_needed - 1) * log_affinity).exp()
             require(overlap > fmpq(19, 100), "Le Cam's bound does not ask for so many voters")
+
+
+def _check_terms(near: NearRival, rival: Claim, stated: NamedParameters) -> None:
+    """The outcomes that are listed here leave out the lengths and covariates, which say more."""
+    if stated.lengths is not None or stated.covariates:
+        require(near.basis != "outcomes", "The near rival's outcomes are not those of the model")
+    require(stated.noise is None or has_noise(rival), "The near rival has no noise bloc")
+    if near.lengths is not None:
+        classes = () if stated.lengths is None else stated.lengths.classes
+        fits = [len(row) for row in near.lengths] == [len(classes)] * rival.k
+        require(classes and fits, "The near rival's lengths do not fit the classes")
 
 
 def _least_distance(claim: Claim, rival: Claim, prices: Sequence[arb]) -> arb:

@@ -12,6 +12,7 @@ from plident.cli.designs import design_from, design_options
 from plident.cli.reading import parameter_options, parameters_from
 from plident.files import ensure_writable, write_atomically
 from plident.model.mixture import Mixture
+from plident.model.noise import with_noise
 from plident.notes import Shrunk
 from plident.reporting.verdict import show_verdict
 
@@ -29,6 +30,7 @@ _STATUS = {
 @click.argument("file")
 @click.argument("weights", required=False)
 @parameter_options
+@click.option("--noise", is_flag=True, help="The component with equal worths is a noise bloc.")
 @design_options
 @click.option(
     "--sample-size",
@@ -45,6 +47,7 @@ _STATUS = {
 def command(
     file: str,
     weights: str | None,
+    noise: bool,
     sample_size: int | None,
     near_rival: bool,
     time_limit: float,
@@ -66,6 +69,7 @@ def command(
     common.check_output_kinds(report=report)
     parameters = parameters_from(file, weights, options)
     mixture, design = parameters.mixture, design_from(parameters, options)
+    mixture = (with_noise(mixture) if noise else mixture).under(design)
     for note in mixture.notes:
         if as_json or not isinstance(note, Shrunk):  # that one opens the answer
             common.warn(note)

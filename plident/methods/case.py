@@ -11,11 +11,12 @@ from typing import NamedTuple, TypeVar
 
 from plident.algebra.balls import rational
 from plident.certificate.evidence import Evidence, Unproved
+from plident.certificate.format import Certificate
 from plident.certificate.proofs import GenericProof, LocalProof, Parameters
 from plident.checker import design as checked
 from plident.checker.claim import Claim
 from plident.model.design import Design
-from plident.model.mixture import Mixture
+from plident.model.mixture import Mixture, as_text
 
 T = TypeVar("T")
 
@@ -70,6 +71,9 @@ class Case:
     generic: GenericProof | None = None
     unproved: Unproved = field(default_factory=Unproved)
     notes: list[str] = field(default_factory=list)  # on proofs that were refused or left out
+    noise: int | None = None  # a component that a rival should leave as it is, if it can
+    # From the mixture's certificate to that of the model which was reduced to it.
+    lift: Callable[[Certificate], Certificate] = lambda certificate: certificate
 
     @classmethod
     def of_ballots(
@@ -117,8 +121,7 @@ def as_checked(design: Design) -> checked.Design:
 
 def parameters(mixture: Mixture) -> Parameters:
     """The mixture's numbers as a certificate stores them."""
-    components = tuple(tuple(map(str, row)) for row in mixture.components)
-    return Parameters(tuple(map(str, mixture.weights)), components)
+    return Parameters(tuple(map(str, mixture.weights)), as_text(mixture.components))
 
 
 def masses(mixture: Mixture) -> list[list[Fraction]]:

@@ -20,7 +20,7 @@ MAX_PATTERNS = 300
 def continua(case: Case) -> Iterator[Continuum | Disconnected]:
     """Proofs of a continuum of rivals, from few and heavy components where that is enough."""
     mixture, cover = case.mixture, case.design.cover
-    heaviest = sorted(range(mixture.k), key=lambda r: -mixture.weights[r])
+    heaviest = sorted(range(mixture.k), key=lambda r: (r == case.noise, -mixture.weights[r]))
     singles = tuple((i,) for i in range(mixture.m))
     if len(case.asked.groups(case.asked.tasks)) > 1:
         yield Disconnected()

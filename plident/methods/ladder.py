@@ -6,15 +6,16 @@ from collections.abc import Callable, Iterable, Iterator
 from msgspec.structs import replace
 
 from plident.certificate.evidence import Unproved
-from plident.certificate.format import Certificate, NamedParameters, Verdict
+from plident.certificate.format import Certificate, Verdict
 from plident.certificate.limits import TIME_LIMIT
 from plident.certificate.proofs import FullRank, generic_truth
 from plident.checker.claim import no_time_limit
 from plident.checker.core import check_certificate
 from plident.errors import FalseCertificate, MalformedCertificate
-from plident.methods.case import Budget, Case, Finding, OutOfTime, TooSlow, parameters
+from plident.methods.case import Budget, Case, Finding, OutOfTime, TooSlow
 from plident.methods.generic import open_set
-from plident.methods.table import METHODS, Method
+from plident.methods.table import GENERIC, METHODS, Method
+from plident.methods.terms import Whole, reduced
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.notes import Doubt, Skipped
@@ -40,11 +41,16 @@ def decide(
     seconds is left out.
     """
     design = Design.drawn(mixture.m) if design is None else design
-    mixture, design = mixture.under(design), design.simplest()
-    if mixture.lengths or mixture.covariates or mixture.noise is not None:
-        raise NotImplementedError("No verdict yet for lengths, covariates or a noise bloc.")
-    case = Case(mixture, design, Budget(time_limit), seed, list(hints), is_thorough, on_step)
-    certificate = next(_proofs(case), None)
+    mixture = mixture.under(design)
+    budget = Budget(time_limit)
+    case = Case(*reduced(mixture, design), budget, seed, list(hints), is_thorough, on_step)
+    methods: Iterable[Method] = METHODS
+    if mixture.has_terms:
+        whole = Whole(mixture, design)
+        case.lift, case.noise = whole.lifted, mixture.noise
+        if mixture.lengths and not whole.shortest:  # then nothing about the longest class passes
+            methods = (GENERIC, Method("kernel", whole.kernel))
+    certificate = next(_proofs(case, methods), None)
     if certificate is None:
         certificate = certify(case, Finding(case.unproved))
     else:
@@ -52,8 +58,8 @@ def decide(
     return replace(certificate, notes=(*mixture.notes, *notes, *case.notes))
 
 
-def _proofs(case: Case) -> Iterator[Certificate]:
-    for method in METHODS:
+def _proofs(case: Case, methods: Iterable[Method]) -> Iterator[Certificate]:
+    for method in methods:
         if not method.applies(case):
             continue
         case.on_step(f"Trying the {method.name} step")
@@ -95,11 +101,10 @@ def certify(case: Case, finding: Finding) -> Certificate:
     local = None if local_proof is None else isinstance(local_proof, FullRank)
     generic = evidence.generic or case.generic or open_set(case, finding)
     evidence = replace(evidence, local=local_proof, generic=generic)
-    numbers = parameters(case.mixture)
-    certificate = Certificate(
+    plain = Certificate(
         format=3,
         verdict=verdict,
-        mixture=NamedParameters(case.mixture.alternatives, numbers.weights, numbers.components),
+        mixture=case.mixture.stated(),
         top=case.design.top,
         local=True if verdict is Verdict.IDENTIFIABLE else local,
         generic=generic_truth(generic),
@@ -108,5 +113,8 @@ def certify(case: Case, finding: Finding) -> Certificate:
         notes=(),
         design=case.design.stated,
     )
+    certificate = case.lift(plain)
+    if certificate.verdict is not verdict:  # a rival that is now only evidence must still be one
+        check_certificate(plain)
     check_certificate(certificate, case.budget.make_time_for if finding.is_guess else no_time_limit)
     return certificate

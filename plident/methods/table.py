@@ -76,8 +76,9 @@ def _needs_pieces(case: Case) -> bool:
 
 _PEELING = "isolating one component at a time"
 
+GENERIC = Method("generic identifiability", _generic)
 METHODS = (
-    Method("generic identifiability", _generic),
+    GENERIC,
     Method("single", single, lambda m, k, top: k == 1, "its first-place probabilities"),
     # Kruskal's theorem is published and the independence theorem is not, so it goes first.
     Method(

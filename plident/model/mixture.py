@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from fractions import Fraction
 from functools import cached_property
 from math import gcd, lcm
@@ -120,7 +120,7 @@ class Mixture:
         >>> plident.Mixture([3, 1], [[4, 1], [1, 1]], covariates=["age"]).plain().covariates
         ()
         """
-        return self._with(lengths=None, covariates=())
+        return self.replace(lengths=None, covariates=())
 
     def under(self, design: Design) -> "Mixture":
         """The mixture, without its lengths if they have no meaning under this design.
@@ -136,12 +136,17 @@ class Mixture:
             "Not used: each bloc's own ballot lengths, since these ballots do not fall into their "
             "classes. The answer is for lengths that do not depend on the bloc."
         )
-        return self._with(lengths=None, notes=(*self.notes, note))
+        return self.replace(lengths=None, notes=(*self.notes, note))
 
-    def _with(self, **changes: Any) -> "Mixture":
-        keywords = ("notes", "rounding", "lengths", "covariates", "noise")
-        kept = {name: getattr(self, name) for name in keywords}
-        return Mixture(self.weights, self.worths, self.alternatives, **(kept | changes))
+    def replace(self, **changes: Any) -> "Mixture":
+        """The mixture with some of its arguments changed.
+
+        >>> plident.Mixture([3, 1], [[4, 1], [1, 1]]).replace(noise=1).noise
+        1
+        """
+        kept = {field.name: getattr(self, field.name) for field in fields(self)}
+        kept["components"] = kept.pop("worths")
+        return Mixture(**(kept | changes))
 
     @property
     def m(self) -> int:
@@ -152,6 +157,11 @@ class Mixture:
     def k(self) -> int:
         """The number of components."""
         return len(self.weights)
+
+    @property
+    def has_terms(self) -> bool:
+        """Whether the model has lengths, covariates or a noise bloc."""
+        return self.lengths is not None or bool(self.covariates) or self.noise is not None
 
     @cached_property
     def components(self) -> tuple[tuple[Fraction, ...], ...]:

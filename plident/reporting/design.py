@@ -3,10 +3,19 @@
 from plident.certificate.design import Drawn
 from plident.certificate.format import Certificate
 from plident.model.design import Design
+from plident.model.numbers import listing
+from plident.reporting.terms import Terms
 
 
 def design_in(certificate: Certificate) -> Design:
     return Design(len(certificate.mixture.alternatives), certificate.design)
+
+
+def ballots_in(certificate: Certificate) -> str:
+    """The name of its design. With each bloc's own lengths, the shorter ballots count too."""
+    if certificate.mixture.lengths is not None:
+        return "the observed ballots and their lengths"
+    return design_name(design_in(certificate))
 
 
 def design_name(design: Design) -> str:
@@ -35,22 +44,40 @@ def task_name(size: int, top: int, m: int) -> str:
     return f"best-of-{size} choices" if top == 1 else f"top-{top}-of-{size} ballots"
 
 
-def assumptions(design: Design) -> list[str]:
-    """What a verdict under this design takes for granted, beyond the model."""
+def assumptions(design: Design, terms: Terms | None = None) -> list[str]:
+    """What a verdict takes for granted, beyond the model. `terms` is the mixture judged."""
     sentences = []
     if design.repeats > 1:
         sentences.append("One voter's answers share a bloc, and are independent given that bloc.")
     if isinstance(design.stated, Drawn) and design.stated.offer < design.m:
         sentences.append("Every such set is on offer to some voters, whatever their bloc.")
+    elif terms is not None and terms.lengths is not None:
+        sentences.append(
+            "Given the bloc, a ballot's length says nothing of its ranking. Within a class of "
+            "lengths, its length and ties say nothing of the bloc."
+        )
     elif design.questionnaire_count > 1:
         sentences.append(
             "A ballot's offer, length and ties depend on neither the voter's bloc nor the ranking."
         )
+    if terms is not None and terms.covariates:
+        tie = "depend on them only through the bloc" if terms.lengths else "do not depend on them"
+        sentences.append(
+            f"Not checked: that the covariates ({listing(terms.covariates)}) and a constant have "
+            f"full rank, and that a ballot's offer, length and ties {tie}."
+        )
     return sentences
 
 
-def support(design: Design) -> list[str]:
-    """How many voters stand behind a verdict, where it rests on the longest of mixed ballots."""
+def support(design: Design, terms: Terms | None = None) -> list[str]:
+    """What stands behind a verdict. `terms` is the mixture that was judged."""
+    if terms is None or not terms.has_terms:
+        return _longest(design)
+    return [*_longest(design), "The step to this model is proved here, not peer reviewed."]
+
+
+def _longest(design: Design) -> list[str]:
+    """How many voters cast the longest of mixed ballots."""
     if isinstance(design.stated, Drawn) or design.repeats > 1 or not design.places:
         return []
     voters = design.voters()

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import product
 from math import floor, log10
 
+from plident.certificate.evidence import Kernel
 from plident.certificate.format import Certificate
 from plident.certificate.proofs import Continuum, Disconnected, Excess
 from plident.display import decimal
@@ -27,6 +28,8 @@ def show_rival(certificate: Certificate) -> None:
     rival, proof, mixture = certificate.rival, certificate.evidence.rival, certificate.mixture
     assert rival is not None and proof is not None
     show_comparison(mixture.alternatives, profiles(mixture), profiles(rival))
+    if isinstance(certificate.evidence, Kernel):
+        say("The worths stay the same. The blocs' ballot lengths change with their weights.")
     say(_EXTENT[proof.extent])
     if ties := _ties(certificate):
         say(
@@ -129,6 +132,8 @@ def _remedy(certificate: Certificate) -> str:
     """What the independence theorem guarantees."""
     design, k = design_in(certificate), len(certificate.mixture.weights)
     m, places = design.m, design.places
+    if isinstance(certificate.evidence, Kernel):
+        return "What would help: fewer components, or lengths that do not depend on the bloc."
     if isinstance(certificate.evidence.generic, Disconnected):
         return "What would help: tasks that compare the groups of alternatives with each other."
     if not design.is_one_ballot:

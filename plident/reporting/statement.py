@@ -11,16 +11,16 @@ from plident.certificate.evidence import Kruskal, Pieces, Subset, Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.pieces import AcrossTasks
 from plident.certificate.proofs import Disconnected, Excess, OpenSet, Threshold
-from plident.checker.generic import is_always
 from plident.methods.case import as_checked
 from plident.methods.rounded import sample_box
 from plident.methods.table import PHRASES, is_decided, largest_decided, shortest_decided
 from plident.model.design import Design
-from plident.model.numbers import counted
+from plident.model.numbers import counted, listing
 from plident.model.rounding import Rounding
 from plident.notes import OnBoundary, Skipped, ZerosReplaced
-from plident.reporting.design import design_in, design_name
+from plident.reporting.design import ballots_in, design_in, design_name
 from plident.reporting.near import in_brief
+from plident.reporting.terms import is_every_identified, unseen_blocs, with_terms
 
 _PROVED_HERE = "Proved here, not peer reviewed."
 _CAVEATS = {
@@ -53,6 +53,12 @@ def statement_of(certificate: Certificate, rounding: Rounding | None = None) -> 
         lines.insert(1, Line("Before rounding", _before_rounding(certificate, design, rounding)))
     kinds = {type(note) for note in certificate.notes}
     caveats = [words for kind, words in _CAVEATS.items() if kind in kinds]
+    if certificate.local and (unseen := unseen_blocs(certificate)):
+        blocs = f"bloc{'s' * (len(unseen) > 1)} {listing([str(r + 1) for r in unseen])}"
+        caveats.append(
+            f"The proof rests on the longest ballots, and expects under one from {blocs}. So it "
+            "is about these exact numbers, not about the voters."
+        )
     headline = " ".join([f"{_headline(certificate)}.", *caveats])
     return Statement(headline, _gloss(certificate, design), lines)
 
@@ -63,6 +69,8 @@ def _headline(certificate: Certificate) -> str:
         return certificate.verdict.replace("_", " ").capitalize()
     if certificate.local is False:
         return "Rivals exist, though the verdict stays undecided until one can be shown"
+    if evidence.numerical_rival is not None and certificate.mixture.has_terms:
+        return "Undecided, and doubtful: a simpler model seems to have a rival"
     if evidence.numerical_rival is not None:
         return "Undecided, and doubtful: the search found what seems to be a rival"
     if isinstance(evidence.generic, Excess):
@@ -78,19 +86,20 @@ def _headline(certificate: Certificate) -> str:
 
 
 def _gloss(certificate: Certificate, design: Design) -> str:
-    k, ballots = len(certificate.mixture.weights), design_name(design)
+    k, ballots = len(certificate.mixture.weights), ballots_in(certificate)
+    terms = with_terms(certificate.mixture)
     if certificate.rival is not None:
         return (
-            f"Another mixture, of {counted(len(certificate.rival.weights), 'component')}, gives "
-            f"exactly the same probabilities to {ballots}, so no amount of such data can tell "
-            "the two apart."
+            f"Another mixture, of {counted(len(certificate.rival.weights), 'component')}"
+            f"{terms or ','} gives exactly the same probabilities to {ballots}, so no amount of "
+            "such data can tell the two apart."
         )
     if certificate.verdict is Verdict.UNDECIDED:
         return ""
     others = "single component" if k == 1 else f"mixture of up to {k} components"
     return (
-        f"No other {others} on these {design.m} alternatives gives the same probabilities to "
-        f"{ballots}."
+        f"No other {others} on these {design.m} alternatives{terms} gives the same probabilities "
+        f"to {ballots}."
     )
 
 
@@ -127,6 +136,13 @@ def _next_step(certificate: Certificate, design: Design, evidence: Unproved) -> 
         return "The time ran out before a proof either way. Raise --time-limit to go on."
     if any(isinstance(note, Skipped) for note in certificate.notes):
         return "A step was left out, as it needs more time than the limit. Raise --time-limit."
+    stated = certificate.mixture
+    if stated.lengths is not None and certificate.shortest is None:
+        return "The shortest ballots may not fix the weights. Try fewer components."
+    if stated.has_terms and evidence.numerical_rival is not None:
+        return "A simpler model seems to have a rival. Try fewer components."
+    if stated.lengths is not None:
+        design = Design.drawn(design.m, design.places)
     if len(as_checked(design).groups(task for task in design.kinds if task.top)) > 1:
         return "The places before any tie do not link all the alternatives; untied ballots would."
     if is_decided(design, k):
@@ -153,8 +169,11 @@ def _this_size(certificate: Certificate, design: Design) -> str:
     k, proof = len(certificate.mixture.weights), certificate.evidence.generic
     if isinstance(proof, Disconnected):
         return "Every mixture has rivals, since the tasks do not link all the alternatives. Proved."
-    if is_always(as_checked(design), k):
-        return f"Every mixture is identifiable. {_credit(design, k)}"
+    has_terms = certificate.mixture.has_terms
+    if is_every_identified(certificate):
+        return f"Every mixture is identifiable. {_PROVED_HERE if has_terms else _credit(design, k)}"
+    if has_terms:
+        return f"Almost every mixture is identifiable. {_PROVED_HERE}" if proof else "Not known."
     if isinstance(proof, Excess):
         return "Almost every mixture has rivals. Proved."
     if isinstance(proof, OpenSet):
@@ -183,16 +202,17 @@ def _credit(design: Design, k: int) -> str:
 
 
 def _before_rounding(certificate: Certificate, design: Design, rounding: Rounding) -> str:
-    k, proof = len(certificate.mixture.weights), certificate.evidence.generic
-    if any(0 in row for row in rounding.worths):
+    proof, stated = certificate.evidence.generic, certificate.mixture
+    is_replaced = stated.lengths and ZerosReplaced in map(type, certificate.notes)
+    if is_replaced or any(0 in row for row in rounding.worths):
         return "Not known. A printed zero may be a true one, and then no result here applies."
-    if is_always(as_checked(design), k) and rounding.keeps_components_apart:
+    if is_every_identified(certificate) and rounding.keeps_components_apart:
         return "Every mixture that rounds to this table is identifiable. Proved."
     if certificate.generic:
         return "Almost every mixture that rounds to this table is identifiable. Proved."
     if isinstance(proof, Excess | Disconnected):
         return "Almost every mixture that rounds to this table has rivals. Proved."
-    if tally := sample_box(rounding, design):
+    if not stated.has_terms and (tally := sample_box(rounding, design)):
         return (
             f"{tally.with_rival} of {tally.sampled} random mixtures that round to this table had "
             "a rival. Evidence, not proof."

@@ -3,15 +3,18 @@
 from plident.certificate.evidence import Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.proofs import Excess, FullRank, OpenSet, Theorem
+from plident.methods.terms import reduced
 from plident.model.design import Design
+from plident.model.mixture import Mixture
 from plident.model.numbers import counted
 from plident.model.rounding import Rounding
 from plident.notes import Shrunk
-from plident.reporting.design import assumptions, design_in, design_name, support
+from plident.reporting.design import assumptions, ballots_in, design_in, support
 from plident.reporting.mixtures import profiles, show_mixture
 from plident.reporting.near import checked_claim, show_near_rival
 from plident.reporting.rival import show_comparison, show_rival
 from plident.reporting.statement import statement_of
+from plident.reporting.terms import is_every_identified, left_out, with_terms
 from plident.reporting.text import say, show_lines
 
 
@@ -40,11 +43,11 @@ def show_verdict(
         show_near_rival(certificate)
     elif table and not (certificate.rival or getattr(evidence, "numerical_rival", None)):
         show_mixture(certificate.mixture)
-    ballots = design_name(design_in(certificate))
+    ballots = ballots_in(certificate)
     say(
         f"Assumes {ballots}. Takes the numbers as exact, and every worth as positive.",
-        *support(design),
-        *assumptions(design),
+        *support(design, certificate.mixture),
+        *assumptions(design, certificate.mixture),
     )
 
 
@@ -57,22 +60,30 @@ def summary(certificate: Certificate) -> str:
 def _verdict_claim(certificate: Certificate) -> str:
     m, k = len(certificate.mixture.alternatives), len(certificate.mixture.weights)
     subject = f"mixture of {counted(k, 'component')} on {m} alternatives"
-    ballots = design_name(design_in(certificate))
+    ballots, terms = ballots_in(certificate), with_terms(certificate.mixture)
     if certificate.verdict is Verdict.UNDECIDED:
-        claim = f"It gives no verdict on its {subject}, for {ballots}."
+        claim = f"It gives no verdict on its {subject}{terms or ','} for {ballots}."
         return " ".join([claim, *_proved(certificate)])
     verdict = certificate.verdict.replace("_", " ")
-    return f"Its {subject} is {verdict} from {ballots} (method: {certificate.evidence.method})."
+    method = certificate.evidence.method
+    claim = f"Its {subject}{terms} is {verdict} from {ballots} (method: {method})."
+    if not certificate.mixture.covariates:
+        return claim
+    return " ".join([claim, *assumptions(design_in(certificate), certificate.mixture)])
 
 
 def _show_search(certificate: Certificate, evidence: Unproved) -> None:
+    mixture = certificate.mixture
     if evidence.numerical_rival is not None:
         say(
-            "Evidence, not proof: the search found another mixture whose probabilities agree",
+            f"Evidence, not proof: leave out {left_out(mixture)}, and another mixture agrees"
+            if mixture.has_terms
+            else "Evidence, not proof: the search found another mixture whose probabilities agree",
             f"to a relative error of {evidence.residual}. Treat this mixture as doubtful.",
+            "The weights below are those among the longest ballots." if mixture.lengths else "",
         )
-        mixture = certificate.mixture
-        show_comparison(mixture.alternatives, profiles(mixture), profiles(evidence.numerical_rival))
+        plain = reduced(Mixture.of(mixture), design_in(certificate))[0].stated()
+        show_comparison(mixture.alternatives, profiles(plain), profiles(evidence.numerical_rival))
     elif evidence.starts:
         say(
             f"Evidence, not proof: a search from {counted(evidence.starts, 'start')} found no",
@@ -94,6 +105,7 @@ def _proved(certificate: Certificate) -> list[str]:
         share = "almost every" if isinstance(generic, Excess) else "every"
         facts.append(f"Proved: {share} mixture of this size has rivals.")
     elif certificate.generic:
-        share = "every" if isinstance(generic, Theorem) else "almost every"
+        is_every = isinstance(generic, Theorem) and is_every_identified(certificate)
+        share = "every" if is_every else "almost every"
         facts.append(f"Proved: {share} mixture of this size is identifiable.")
     return facts

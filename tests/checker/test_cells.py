@@ -18,7 +18,7 @@ CELLS = {
 }
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_the_stored_samples_stay_valid(version):
     documents = [document for document in CELLS.values() if document["format"] == version]
     assert {document["status"] for document in documents} == set(Status) - {Status.OPEN}

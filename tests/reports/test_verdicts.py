@@ -15,6 +15,7 @@ from plident.certificate.proofs import Parameters
 from plident.reporting.latex import exhibits, formats, verdict_report
 from plident.reporting.latex.proof import proof_report
 from tests.conftest import ROOT
+from tests.terms import C, judged
 from tests.theorems.helpers import chance, proof_of
 
 
@@ -52,6 +53,15 @@ QUESTIONS = {
     "kruskal, m = 100": (random_mixture(100, 20, digits=17), {}),
     "dimension, top 1": (random_mixture(30, 2), {"top": 1}),
 }
+NOISY = [(1, 1, 1, 1, 1), (9, 1, 4, 2, 7), (1, 8, 3, 9, 2)]
+QUESTIONS |= {
+    "kruskal, with noise": (Mixture([1, 2, 3], NOISY, noise=0), {}),
+    "search, with noise": (Mixture([1, 2, 3], NOISY, noise=0), {"top": 1}),
+    "pieces, with covariates": (Mixture([1, 2, 3], NOISY, covariates=["a_&"]), {"offer": 4}),
+    "none, with covariates": (Mixture([1, 2, 3], NOISY, covariates=["age"]), {"top": 1}),
+    "kernel": (C, None),
+    "independence, with lengths": ([(1,) * 6, *C[:2]], None),
+}
 SLOW = ("projectors", "subdivision")  # whose certificates are read from their samples
 
 
@@ -61,7 +71,7 @@ def certificate_of(name):
         sample = ROOT / f"tests/samples/slow/certificate-2-{name}.json"
         return convert(parse_document(sample.read_text(encoding="utf-8")), Certificate)
     mixture, options = QUESTIONS[name]
-    return verify(mixture, **options)
+    return judged(mixture) if options is None else verify(mixture, **options)
 
 
 def test_the_questions_cover_every_method():

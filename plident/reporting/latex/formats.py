@@ -187,6 +187,14 @@ def mixture_table(
     return TeX("".join(tables))
 
 
+def lengths_table(classes: Sequence[tuple[int, int]], rows: Sequence[Sequence[Number]]) -> TeX:
+    """Each bloc's chance of each class of length, laid out as a mixture is."""
+    labels = [TeX(f"length {a}" if a == b else f"length {a}--{b}") for a, b in classes[:MAX_ROWS]]
+    numbered = enumerate(rows[:MAX_COLUMNS], 1)
+    columns = [[f"r={r}", *map(number, row[:MAX_ROWS])] for r, row in numbered]
+    return TeX("".join(_columns_table(labels, 14, part) for part in _parts(columns, LINE - 14)))
+
+
 def _columns_table(labels: Sequence[TeX], width: int, columns: Sequence[Sequence[str]]) -> str:
     header, *rows = ([TeX(f"${cell}$") for cell in row] for row in zip(*columns, strict=True))
     body = [[label, *row] for label, row in zip(labels, rows, strict=True)]

@@ -59,6 +59,10 @@ def _environment() -> Environment:
         subset=formats.subset,
     )
     environment.globals.update(
-        version=__version__, table=formats.table, mixture_table=formats.mixture_table, zip=zip
+        version=__version__,
+        table=formats.table,
+        mixture_table=formats.mixture_table,
+        lengths_table=formats.lengths_table,
+        zip=zip,
     )
     return environment

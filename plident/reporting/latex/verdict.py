@@ -11,11 +11,13 @@ from plident.certificate.proofs import Parameters
 from plident.certificate.records import Record
 from plident.checker.bounds import dimension_bound
 from plident.methods.case import as_checked
+from plident.methods.terms import reduced
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.probability import outcome_count
 from plident.model.rounding import Rounding
-from plident.reporting.design import assumptions, design_in, design_name, support
+from plident.reporting import terms
+from plident.reporting.design import assumptions, ballots_in, design_in, support
 from plident.reporting.latex import exhibits
 from plident.reporting.latex.escaping import TeX
 from plident.reporting.latex.near import near_section
@@ -36,18 +38,21 @@ def verdict_report(
 
     `given` is the design before its mixed lengths became the longest, and `rounding` the table's.
     """
-    numbers, design = certificate.mixture, design_in(certificate)
-    mixture = Mixture(numbers.weights, numbers.components, numbers.alternatives)
+    mixture, design = Mixture.of(certificate.mixture), design_in(certificate)
+    plain, plain_design = reduced(mixture, design) if mixture.lengths else (mixture, design)
     return render(
         f"method-{certificate.evidence.method}.tex.j2",
         certificate=certificate,
         statement=statement_of(certificate, rounding),
-        ballots=design_name(design),
-        assumptions=[*support(given or design), *assumptions(given or design)],
-        options=_options(design),
+        ballots=ballots_in(certificate),
+        assumptions=[*support(given or design, mixture), *assumptions(given or design, mixture)],
+        options=TeX(_options(design) + " --noise" * (mixture.noise is not None)),
         bound=dimension_bound(as_checked(design)),
         rival=certificate.rival and _beside(certificate, certificate.rival),
-        proof_on_subset=lambda piece: _proof_on_subset(piece, mixture),
+        proof_on_subset=lambda piece: _proof_on_subset(piece, plain),
+        plain=plain,
+        plain_design=plain_design,
+        terms=terms,
         digest=sha256(certificate.to_json().encode()).hexdigest(),
         fit=fit,
         near_section=near_section(certificate),
