@@ -55,12 +55,12 @@ QUESTIONS = {
 }
 NOISY = [(1, 1, 1, 1, 1), (9, 1, 4, 2, 7), (1, 8, 3, 9, 2)]
 QUESTIONS |= {
-    "kruskal, with noise": (Mixture([1, 2, 3], NOISY, noise=0), {}),
+    "prefixes, with noise": (Mixture([1, 2, 3], NOISY, noise=0), {}),
     "search, with noise": (Mixture([1, 2, 3], NOISY, noise=0), {"top": 1}),
     "pieces, with covariates": (Mixture([1, 2, 3], NOISY, covariates=["a_&"]), {"offer": 4}),
     "none, with covariates": (Mixture([1, 2, 3], NOISY, covariates=["age"]), {"top": 1}),
     "kernel": (C, None),
-    "independence, with lengths": ([(1,) * 6, *C[:2]], None),
+    "kruskal, with lengths": ([(1,) * 6, *C[:2]], None),
 }
 SLOW = ("projectors", "subdivision")  # whose certificates are read from their samples
 
