@@ -19,7 +19,7 @@ from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.noise import with_noise
 from plident.model.numbers import quoted
-from plident.readers.designs import asked_design
+from plident.readers.designs import asked_design, read_design
 from plident.readers.source import read_source
 from plident.results import Certificate, Plan
 
@@ -189,11 +189,7 @@ def _design(mixture: Mixture, source: Any, **drawn: int | None) -> Design:
     numbers = {name: _whole(value, name, 1) for name, value in drawn.items() if value is not None}
     if source is None:
         return asked_design(mixture.alternatives, None, **numbers)
-    from plident.model.ballots import Ballots  # numpy is slow to import
-    from plident.readers.ballots import read_ballots
-
-    ballots = source if isinstance(source, Ballots) else read_ballots(source)
-    return asked_design(mixture.alternatives, ballots, **numbers)
+    return read_design(source, mixture.alternatives, **numbers)
 
 
 def _whole(value: object, name: str, least: int) -> int:

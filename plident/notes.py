@@ -23,3 +23,7 @@ class Skipped(str):
 
 class Weighted(str):
     """The voters were given weights."""
+
+
+class Unanswered(str):
+    """The rows are sets on offer, in an order that means nothing."""

@@ -33,7 +33,8 @@ def design_options(command: Command) -> Command:
         click.option(
             "--design",
             metavar="BALLOTS",
-            help="The questionnaires that occur in this file. The next options say how to read it.",
+            help="The questionnaires in this file of ballots, or of sets on offer. "
+            "The next options say how to read it.",
         ),
     ]
     command = ballot_options(command)
@@ -51,9 +52,11 @@ def design_from(parameters: ParameterFile, options: Options) -> Design:
     drawn = {name: options.pop(name) for name in _DRAWN}
     for name, value in options.items():
         if value and file is None:
-            flag = f"--{name.replace('_', '-')}"
+            flag = next(
+                p.opts[0] for p in click.get_current_context().command.params if p.name == name
+            )
             raise InputError(f"{flag} says how to read --design BALLOTS. Give that file too.")
-    ballots = None if file is None else ballots_from(file, options)
+    ballots = None if file is None else ballots_from(file, options, _is_design=True)
     for note in () if ballots is None else ballots.notes:
         if isinstance(note, Doubt):
             warn(note)

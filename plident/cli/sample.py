@@ -109,10 +109,9 @@ def _survives_csv(survey: "Survey", names: tuple[str, ...], separator: str) -> b
     import numpy as np
 
     from plident.model.ballots import EMPTY
-    from plident.readers.ballots import parse_ballots
-    from plident.readers.ballots.asked import Asked
+    from plident.readers.ballots import ReadOptions, ballots_in
     from plident.readers.source import Source
-    from plident.reporting.ballots import VOTER, as_csv
+    from plident.reporting.ballots import as_csv
 
     probe = survey.specimens()
     if probe.offered is not None:
@@ -121,7 +120,7 @@ def _survives_csv(survey: "Survey", names: tuple[str, ...], separator: str) -> b
         expected = set(names)
     source = Source("the sample", as_csv(probe, names, separator).encode())
     try:
-        ballots = parse_ballots(source, Asked(voter=None if probe.voters is None else VOTER))
+        ballots = ballots_in(source, ReadOptions(partial="top", no_voter=True))
     except InputError:
         return False
     return set(ballots.alternatives) == expected

@@ -32,6 +32,7 @@ _GLOSSED = re.compile(rf"#(\d\d?)|(\d\d?)\W+(?:{_BEST}|{_WORST}|{_LIKED})\b.*", 
 _BACKWARDS = re.compile(
     rf"\b(1 (is |being |for |as )?(the |your )?({_WORST})|({_WORST})( \w+)? to (the )?({_BEST})"
     rf"|([2-9]|10) (is|being) (the |your )?({_BEST}|favou?rite)|({_WORST}) first"
+    rf"|({_BEST}) (and|or) (the )?({_WORST})"
     r"|scores?|points|ratings?|stars)\b"
 )
 

@@ -7,11 +7,23 @@ import msgspec
 
 from plident.certificate.design import Listed, StatedDesign, Task
 from plident.errors import InputError
-from plident.model.design import Design, Questionnaire
+from plident.model.design import Design, Questionnaire, task
 from plident.model.numbers import quoted
+from plident.notes import Unanswered
 
 if TYPE_CHECKING:
     from plident.model.ballots import Ballots
+
+
+def read_design(source: Any, names: tuple[str, ...], **drawn: int | None) -> Design:
+    """The design of `Ballots`, of a table of them, or of a sheet of sets, over these names."""
+    from plident.model.ballots import Ballots  # numpy is slow to import
+    from plident.readers.ballots import read_ballots
+
+    is_read = isinstance(source, Ballots)
+    return asked_design(
+        names, source if is_read else read_ballots(source, _is_design=True), **drawn
+    )
 
 
 def asked_design(
@@ -24,18 +36,27 @@ def asked_design(
     """The design of these ballots over the named alternatives, or else one of drawn tasks."""
     if ballots is None:
         return Design.drawn(len(names), top, offer, repeats)
-    if (top, offer, repeats) != (None, None, None):
+    is_sheet = any(isinstance(note, Unanswered) for note in ballots.notes)
+    if offer or ((top or repeats) and not (is_sheet and (ballots.voters is None or not repeats))):
         raise InputError(
             "The ballots of --design say what was asked. Leave out --top, --offer and --repeats."
         )
+    given = ballots.design.voters()
+    if is_sheet and ballots.voters is None and repeats != 1 and ballots.n > 1:
+        if repeats != ballots.n:
+            raise InputError(
+                f"The sheet of --design has {ballots.n:,} tasks and no voters or versions. Give "
+                f"--repeats {ballots.n} if each voter answers all, or --repeats 1 if only one."
+            )
+        given = {tuple(asked for (asked,) in Counter(given).elements()): 1}
     numbers = _matched(ballots, names)
 
     def renumbered(asked: Task) -> Task:
         offered = tuple(sorted(numbers[i] for i in asked.offered))
-        return msgspec.structs.replace(asked, offered=offered)
+        return task(offered, top) if is_sheet else msgspec.structs.replace(asked, offered=offered)
 
     voters: Counter[Questionnaire] = Counter()
-    for tasks, count in ballots.design.voters().items():
+    for tasks, count in given.items():
         voters[tuple(map(renumbered, tasks))] += count
     return Design.listed(len(names), voters)
 

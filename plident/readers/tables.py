@@ -1,14 +1,16 @@
-"""The cells of a CSV, TSV, whitespace table or workbook, whatever its dialect."""
+"""The cells of any table: text in any dialect, a workbook, JSON Lines or a frame."""
 
 import csv
+import json
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from plident.errors import InputError
 from plident.model.numbers import listing
 from plident.notes import Doubt
+from plident.readers.frames import cell_text, columns_of, is_records
 from plident.readers.source import Source
 
 # In order of trust: a comma may be a decimal mark, and a bar may join values inside a cell.
@@ -19,6 +21,7 @@ _LINE = re.compile(r"[^\n]+\n?|\n")
 _QUOTED = re.compile(r'"[^"]*"')
 _WORD = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _MARKDOWN_RULE = re.compile(r"(?=.*--)[-:| ]+")
+_JSON = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[][{"])')
 _SHARE = re.compile(r"0,\d+")
 _SPACED_COMMAS = re.compile(r"\d,\d+%? +[-<]?\d+,\d")
 
@@ -35,30 +38,33 @@ class Table(NamedTuple):
 
     name: str
     rows: list[Row]
-    separator: str | None  # " " for runs of white space, None for a workbook
+    separator: str | None  # " " for runs of white space, None if the table is not such text
     notes: tuple[str, ...] = ()
+    header: list[str] | None = None  # if the format itself has one
 
 
-def read_table(source: Source, option: str = "--sheet") -> Table:
-    """Split a source into rows of stripped cells. `option` is what chooses a workbook's sheet."""
-    separator, rows, notes = stream_table(source, option)
-    table = Table(source.name, list(rows), separator, notes)
+def read_table(source: Any, option: str = "--sheet") -> Table:
+    """A `Source`, a frame or records as rows of cells. `option` is what chooses a sheet."""
+    table, rows = stream_table(source, option)
+    table.rows.extend(rows)
     if not table.rows:
-        raise InputError(f"{source.name} has no cells that are filled. Check that it was saved.")
+        raise InputError(f"{table.name} has no cells that are filled. Check that it was saved.")
     return table
 
 
-def stream_table(
-    source: Source, option: str = "--sheet"
-) -> tuple[str | None, Iterator[Row], tuple[str, ...]]:
-    """The parts of a table, with the rows one at a time: as lists, a million take over 1 GB."""
+def stream_table(source: Any, option: str = "--sheet") -> tuple[Table, Iterator[Row]]:
+    """The table without its rows, and those one at a time: as lists, a million take over 1 GB."""
+    if not isinstance(source, Source):
+        return _titled("The table", source)
     if source.is_workbook:
         from plident.readers.workbook import sheet_rows
 
         cells, note = sheet_rows(source, option)
-        return None, _tidy(cells), (note,)
+        return Table(source.name, [], None, (note,)), _tidy(enumerate(cells, 1))
+    if _JSON.match(source.text):
+        return _titled(source.name, _json_records(source))
     separator, rows = _text_rows(source)
-    return separator, _tidy(rows), ()
+    return Table(source.name, [], separator), _tidy(rows)
 
 
 def skipped(lines: Sequence[int], why: str) -> list[str]:
@@ -74,6 +80,28 @@ def words(line: str) -> list[str]:
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+
+
+def _titled(name: str, data: Any) -> tuple[Table, Iterator[Row]]:
+    columns = columns_of(data)
+    cells = zip(*(map(cell_text, values) for _, values in columns), strict=True)
+    table = Table(name, [], None, header=[title for title, _ in columns])
+    return table, (Row(line, list(row)) for line, row in enumerate(cells, 1))
+
+
+def _json_records(source: Source) -> list[Any]:
+    lines = filter(str.strip, source.text.split("\n"))
+    is_list = source.text.lstrip().startswith("[")
+    try:
+        records: list[Any] = json.loads(source.text if is_list else f"[{','.join(lines)}]")
+    except (ValueError, RecursionError):
+        records = []
+    if not is_records(records):
+        raise InputError(
+            f"{source.name} seems to be JSON, but not whole JSON Lines or a list of records. "
+            "Write one object a line, or save it as CSV."
+        )
+    return records
 
 
 def _tidy(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:

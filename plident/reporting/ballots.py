@@ -19,8 +19,11 @@ def as_csv(survey: Survey, names: Sequence[str], separator: str = ",") -> str:
     places, ties = _places(survey, names)
     cells += ties
     titles, columns = _titles("rank", places), [places]
-    if survey.offered is not None:
-        titles, columns = [*_titles("offered", survey.offered), *titles], [survey.offered, places]
+    offered, m = survey.offered, len(names)
+    if offered is None and survey.voters is not None and (survey.orders != EMPTY).sum(1).min() < m:
+        offered = np.broadcast_to(np.arange(m), (len(places), m))  # or they could be on subsets
+    if offered is not None:
+        titles, columns = [*_titles("offered", offered), *titles], [offered, places]
     if survey.voters is not None:
         titles, columns = [VOTER, *titles], [len(cells) + survey.voters[:, None], *columns]
         cells += map(str, range(1, survey.voters.max() + 2))

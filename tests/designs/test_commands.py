@@ -30,9 +30,8 @@ def test_one_ballot_a_voter_is_a_design_like_any_other(cli):
 def test_a_sampled_design_is_judged_from_its_file(cli, tmp_path):
     path = tmp_path / "pairs.csv"
     cli("sample", APA, "-n", 30, "--offer", 2, "--repeats", 12, "--output", path)
-    assert cli("verify", APA, "--design", path, "--voter", "voter").exit_code == 0
-    unlinked = cli("verify", APA, "--design", path)
-    assert unlinked.exit_code == 3 and "--voter" in unlinked.stderr
+    assert cli("verify", APA, "--design", path).exit_code == 0
+    assert cli("verify", APA, "--design", path, "--no-voter").exit_code == 3
 
 
 @pytest.mark.parametrize(
@@ -108,7 +107,7 @@ def test_the_next_step_is_one_that_works(cli):
     [
         (["0.6,0.4,0.3,0.2,0.1", "0.4,0.1,0.2,0.3,0.4"], "Every mixture that rounds"),
         (["0.6,0.4,0.3,0.2,0.1", "0.4,0.3,0.3,0.2,0.2"], "Almost every mixture that rounds"),
-        (["0.2,0.2,0.4,0.4,0.0", "0.8,0.6,0.2,0.2,0.0"], "A printed zero may be a true one"),
+        (["0.2,0.2,0.4,0.4,0.0", "0.8,0.6,0.2,0.2,<0.1"], "A printed zero may be a true one"),
     ],
 )
 def test_the_answer_speaks_of_the_numbers_behind_the_rounding(cli, rows, words):
@@ -122,7 +121,7 @@ def test_at_the_threshold_the_rounding_box_is_sampled(cli):
 
 
 def test_replaced_zeros_are_in_the_headline_the_abstract_and_the_notebook(cli, tmp_path):
-    table = "weight,A,B,C,D\n0.2,0.20,0.40,0.40,0.00\n0.8,0.60,0.20,0.20,0.00"
+    table = "weight,A,B,C,D\n0.2,0.20,0.40,0.40,0.00\n0.8,0.60,0.20,0.20,<0.01"
     (tmp_path / "fit.csv").write_text(table, "utf-8")
     words = "Printed zeros were replaced"
     assert words in answer(cli, table, "--report", tmp_path / "proof.tex").splitlines()[0]

@@ -50,7 +50,7 @@ def test_a_first_ballot_that_never_comes_again_is_no_title(read):
     ("lines", "phrase"),
     [
         (["voter,item,rank", *(f"{v},{i},{r - 1}" for v, i, r in RECORDS)], "one rank of 0"),
-        (["voter,item,place,order", *(f"{v},{i},{r},1" for v, i, r in RECORDS)], "could each"),
+        (["voter,item,place,order", *(f"{v},{i},{r},{r % 2}" for v, i, r in RECORDS)], "--item"),
     ],
 )
 def test_an_ambiguous_export_is_refused(read, lines, phrase):

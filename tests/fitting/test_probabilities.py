@@ -47,7 +47,7 @@ def test_known_probabilities(worths, ballot, options, expected):
 def test_log_worths_of_any_size(tmp_path, logs):
     path = tmp_path / "logs.csv"
     path.write_text(f"weight,A,B,C\n1,{logs}\n", "utf-8")
-    model = PlackettLuceMixture.from_mixture(read_mixture(path, log=True))
+    model = PlackettLuceMixture.from_mixture(read_mixture(path, log=True, reference=False))
     assert model.score([["A", "B", "C"]]) == pytest.approx(-0.720868, abs=1e-6)
 
 

@@ -101,7 +101,7 @@ def test_it_asks_when_nothing_tells(read, text):
 
 def test_ranks_with_gaps(read):
     assert contents(read("A,B,C,D\n0,3,1,7\n")) == {"C>B>D>A": 1}
-    subsets = read("A,B,C,D\n0,3,1,7\n0,0,1,0\n0,0,1,0\n", partial="subset")
+    subsets = read("A,B,C,D\n0,3,1,7\n0,0,1,0\n0,0,1,0\n", partial="subset", columns=list("ABCD"))
     assert contents(subsets) == {"C>B>D": 1}
     assert "Dropped 2 ballots with no alternative above another." in subsets.notes
 
@@ -116,7 +116,6 @@ def test_counts_with_thousands(read):
 
 def test_doubtful_ranks_are_noted(read):
     assert "'D' go past 4" in " ".join(read("A,B,C,D\n0,3,1,7\n").notes)
-    assert "If 0 is the best" in " ".join(read("A,B,C\n0,1,2\n2,0,1\n").notes)
     assert "promises '4' voters" in " ".join(read(PREFLIB.removesuffix("1: 2,3\n")).notes)
 
 

@@ -91,7 +91,7 @@ def test_a_seed_gives_what_the_first_release_gave(cli):
     [
         (["--offer", 2], "offered_1,offered_2,rank_1,rank_2"),
         (["--offer", 3, "--top", 1, "--repeats", 4], "voter,offered_1,offered_2,offered_3,rank_1"),
-        (["--top", 1, "--repeats", 2], "voter,rank_1"),
+        (["--top", 1, "--repeats", 2], "voter,offered_1,offered_2,offered_3,offered_4,rank_1"),
         (["--repeats", 3], "voter,rank_1,rank_2,rank_3,rank_4"),
     ],
 )
@@ -108,7 +108,7 @@ def test_a_sample_reads_back_as_its_design(cli, truth, tmp_path, options, header
 @pytest.mark.parametrize(
     ("text", "reading", "ending"),
     [
-        ("voter,rank_1,rank_2\n1,A,{B;C}\n1,D,\n2,{A;B;C},\n", ["--voter", "voter"], ".csv"),
+        ("voter,rank_1,rank_2\n1,A,{B;C}\n1,D,\n2,{A;B;C},\n", ["--partial", "top"], ".csv"),
         ("rank_1,rank_2,rank_3\nA,{B;C},D\nB,D,\n", ["--partial", "subset"], ".csv"),
         ("rank_1,rank_2\nA,{B;C}\nD,\n", [], ".toi"),
     ],

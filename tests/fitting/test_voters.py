@@ -9,7 +9,7 @@ from plident.model.ballots import Voters, collect
 from plident.model.design import Design
 from plident.model.point import Point
 from plident.model.sampling import draw_survey
-from plident.notes import Doubt, OnBoundary
+from plident.notes import OnBoundary
 from tests.fitting.brute import SEPARATED, letters, named, voter_chance
 
 # Each answer is all its places. Bo says what Al does, and Di says nothing.
@@ -132,25 +132,14 @@ def test_beaches(cli, shared):
     assert (fit["n"], fit["voters"], fit["precision"]["n"]) == (1442, 60, 60)
 
 
-def test_the_command_counts_voters_and_warns_without_them(cli):
+def test_the_command_counts_voters_unless_told_not_to(cli):
     text = "voter,winner,loser\n1,A,B\n1,B,C\n2,C,A\n2,B,A\n"
     named_voters = cli("fit", "-", "-k", 1, "--voter", "voter", stdin=text)
     assert "They come from 2 voters" in named_voters.stdout
     assert "standard errors for 2 voters" in named_voters.stdout
     assert "Ties" not in named_voters.stdout
-    result = cli("fit", "-", "-k", 1, "--json", stdin=text)
-    fit = json.loads(result.stdout)
-    doubts = [n for n in PlackettLuceMixture().fit(read_back(text)).notes_ if isinstance(n, Doubt)]
-    assert doubts
-    for doubt in doubts:
-        assert result.stderr.count(doubt) == result.stderr.count(f"Warning: {doubt}\n") == 1
-        assert (doubt in fit["warnings"], doubt in fit["notes"]) == (True, False)
+    fit = json.loads(cli("fit", "-", "-k", 1, "--no-voter", "--json", stdin=text).stdout)
     assert fit["voters"] == 4
-
-
-def read_back(text):
-    header, *rows = (line.split(",") for line in text.splitlines())
-    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def test_the_boundary_is_a_kind_of_note():

@@ -138,7 +138,7 @@ def test_a_zero_weight_and_a_duplicate_are_removed(read):
 
 
 def test_log_worths_are_shifted_before_they_are_exponentiated(read):
-    mixture = read("A,B,C\n1002,1001,1000", log=True)
+    mixture = read("A,B,C\n1002,1001,1000", log=True, reference=False)
     assert mixture == read("A,B,C\n0,-1,-2", log=True)
     assert math.log(probability(mixture.worths[0], (0, 1))) == pytest.approx(-0.720868, abs=1e-6)
     assert "30 significant digits" in mixture.notes[0]

@@ -1,7 +1,11 @@
 import pytest
 
 from plident.errors import InputError
-from plident.readers.ratings import read_choices, read_features, read_pairs, read_ratings
+from plident.readers.ratings import read_features, read_pairs, read_ratings
+
+
+def read_choices(path):
+    return read_ratings(path, needed=False)
 
 
 @pytest.fixture
@@ -23,7 +27,7 @@ def file(tmp_path):
         "1 10.0 4.5\n2.0 20 ３\n",
         "\ufeffMy survey\r\n\r\nUser;Item;Rating (1-5)\r\n1;10;4,5\r\n;;\r\n2;20;3\r\n",
         "Exported by,me,2020,x\nSTARS,Film,note,User ID\n4.5,10,fine,1\n3,20,,2\n",
-        ",who,what,mark\n0,1,10,4.5\n1,2,20,3\n",
+        ",user,item,mark\n0,1,10,4.5\n1,2,20,3\n",
         '"user" "item" "rating"\n"1" 1 10 4.5\n"2" 2 20 3\n',
         "# a, b, c\nuser,item,rating\n1,10,4.5\nuser,item,rating\n2,20,3\n# the end\n",
     ],
@@ -113,7 +117,6 @@ def test_choices_keep_their_ratings(file, text):
         ("user,item,clicked\na,x,0\nb,x,1\n", "whatever its 'clicked' is"),
         ("a,x,0\nb,x,1\n", "rating 0 counts as a choice"),
         ("a,x,964982703\nb,x,964981247\n", "whatever its third column"),
-        ("visitor,page\n1,10\n2,10\n", "If it is a header"),
     ],
 )
 def test_doubtful_choices_are_pointed_out(file, text, message):
@@ -139,3 +142,25 @@ def test_faults_of_choices_are_named(file, text, message):
 def test_choices_given_as_ratings_point_to_the_selection_model(file, text):
     with pytest.raises(InputError, match="--model selection"):
         read_ratings(file(text))
+
+
+def test_columns_under_other_titles_are_named(file, cli, tmp_path):
+    path = file("mark,who,what\n4.5,1,10\n3,2,20\n2,1,20\n")
+    with pytest.raises(InputError, match="--columns USER,ITEM,RATING"):
+        read_ratings(path)
+    for columns in (["who", "what", "mark"], ["2", "3", "1"]):
+        assert read_ratings(path, columns).values == [4.5, 3, 2]
+    options = ("--columns", "who,what,mark", "--encoding", "ascii", "--output", tmp_path / "model")
+    assert cli("ratings", "fit", path, *options).exit_code == 0
+
+
+def test_a_frame_and_json_lines_are_read_as_a_file_is(file):
+    frame = pytest.importorskip("pandas").DataFrame(
+        {"user": [2**60 + 1], "item": "x", "stars": 4.5}
+    )
+    expected = ([str(2**60 + 1)], ["x"], [4.5], [])
+    assert (
+        read_ratings(frame)
+        == read_ratings(file(frame.to_json(orient="records", lines=True)))
+        == expected
+    )

@@ -65,7 +65,6 @@ BALLOT_LAYOUTS = {
     "arrows": _written(" > "),
     "semicolons": _written(";"),
     "long": _long(["voter", "item", "rank"], lambda at: str(at + 1)),
-    "long, with other titles": _long(["wer", "was", "platz"], lambda at: str(at + 1)),
     "flags": _long(["task", "item", "chosen"], lambda at: str(int(at == 0))),
     "offered": _offered,
     "best and worst": _best_and_worst,

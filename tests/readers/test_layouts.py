@@ -21,8 +21,16 @@ QUALTRICS = (
     "3 May,True,2,3,1,2,1,3,no\n"
 )
 READ = {
-    "a first place under any title": ("Liebling,2nd,3rd\nA,B,C\nB,C,A\nC,A,B", {}, THREE),
-    "a middle place under any title": ("least,so-so,most\nC,B,A\nA,C,B\nB,A,C", {}, THREE),
+    "a first place under any title": (
+        "Liebling,2nd,3rd\nA,B,C\nB,C,A\nC,A,B",
+        {"columns": [1, 2, 3]},
+        THREE,
+    ),
+    "a middle place under any title": (
+        "least,so-so,most\nC,B,A\nA,C,B\nB,A,C",
+        {"columns": [3, 2, 1]},
+        THREE,
+    ),
     "places in sentences": (
         "Your 2nd choice,Who is your first choice?,Third choice for chair\nB,A,C\nC,B,A\nA,C,B",
         {},
@@ -96,7 +104,11 @@ READ = {
         {"7>8": 1, "9>8": 1, "7>9": 1},
     ),
     "a winner of first and second": ("first,second,winner\nA,B,A\nB,C,C\nC,A,A", {}, PAIRS),
-    "a winner that is listed": ("p,q,r\nA,B,A\nB,C,C\nC,A,A", {"columns": ["p", "q", "r"]}, PAIRS),
+    "a winner that is listed": (
+        "p,q,r\nA,B,A\nB,C,C\nC,A,A",
+        {"columns": ["p", "q"], "chosen": "r"},
+        PAIRS,
+    ),
     "a winner among statistics": (
         "winner_id,winner_name,winner_age,loser_id,loser_name\n1,A,30,2,B\n3,C,22,2,B\n1,A,31,3,C",
         {},
@@ -115,13 +127,13 @@ READ = {
     ),
     "tasks under any title": (
         "id,blatt,alt,choice\n1,1,A,TRUE\n1,1,B,FALSE\n1,2,B,FALSE\n1,2,C,TRUE\n2,1,A,TRUE\n2,1,C,FALSE",
-        {},
+        {"task": "blatt"},
         PAIRS,
     ),
     "blt with ids and skips": (
-        '3 1 # seats\n-2\n(a) 2 1 - 2 0\n1 0 3 0 0\n4 2=3 1 0\n0\n"A" "Party"\nB\n"C"\n"Ward #1"',
+        '3 1 # seats\n-2\n(a) 1 1 - 2 0\n1 3 0 4 2=3\n1 0\n0\n"A" "Party"\nB\n"C"\n"Ward #1"',
         {},
-        {"A Party>B>C": 2, "C": 1, "B=C>A Party": 4},
+        {"A>B>C": 1, "C": 1, "B=C>A": 4},
     ),
     "abif with names and ratings": (
         '{"title": "x"}\n=a:[A, Jr]\n2: a/5 > B/2 = [C]/2 > D/0 # why\n1: B/1, a/3, D/0',
@@ -141,14 +153,14 @@ def test_a_file_has_its_right_ballots(read, name):
     ("text", "phrase"),
     [
         (QUALTRICS, "'Trees' and 'Birds'. Pick one with --question"),
-        ("A,B,C,X,Y\n1,2,3,1,2\n3,1,2,2,1\n2,3,1,2,1", "or 'X' and 'Y'. Pick with --columns"),
+        ("A,B,C,X,Y\n1,2,3,1,2\n3,1,2,2,1\n2,3,1,2,1", "whether the column 'X' is an alternative"),
         ("2nd,3rd\nA,B\nB,A", "lack place 1"),
         ("1st,2nd,then\nA,B,C\nB,C,A\nC,A,B", "'then' holds alternatives too"),
         ("best,worst\nA,B\nB,C\nC,D", "--partial subset"),
-        ("p,q,y\nA,B,0\nB,C,1\nC,A,1", "may be a pair, of which 'y' tells"),
+        ("p,q,y\nA,B,0\nB,C,1\nC,A,1", "--columns 'p,q' --chosen 'y'"),
         ("p,q,winner\nA,B,0\nB,C,1\nC,A,1", "line 2: '0' does not say which"),
         ("A,B,C\n5,4,4\n2,5,5\n3,3,4", "not 1, 2, 3"),
-        ("A(1),B(1),A(2),B(2)\n1,0,0,1\n0,1,1,0\n1,0,0,1", "marks, not ranks"),
+        ("A(1),B(1),A(2),B(2)\n1,0,0,1\n0,1,1,0\n1,0,0,1", "--columns"),
         ("A,B,Anzahl\n1,2,50\n2,1,7", "--count 'Anzahl' or --ignore 'Anzahl'"),
         ("N,A,B,C\nS,B,C,A\nN,C,A,B", "Column 1 shares no name"),
         ("1st,2nd\nA,B\n#REF!,A", "line 3: '#REF!' is a formula that failed"),
@@ -156,19 +168,23 @@ def test_a_file_has_its_right_ballots(read, name):
         ("A,B\n1 (worst),2 (best)\n2 (best),1 (worst)", "By '1 (worst)'"),
         ("user,item,score\nu,A,2\nu,B,1\nv,A,1\nv,B,2", "By 'score'"),
         ("3 A>B\n2 B>A\n4 C>A>B\n1 A>C", "is more than a name"),
-        ("A-B-C\nB-A-C\nC-A-B\nC-B-A", "hold several names"),
-        ("id,pets\n1,cat;dog\n2,cat\n3,dog\n4,cat;eel\n5,dog;eel", "in no order that shows"),
+        ("A-B-C\nB-A-C\nC-A-B\nC-B-A", "--columns"),
+        ("id,pets\n1,cat;dog\n2,cat\n3,dog\n4,cat;eel\n5,dog;eel", "--columns"),
         ("V1,V2,V3,V4\nA,7,B,C\nB,7,C,A\nC,7,A,B", "lack a place"),
         ("Rank (2 = best) [A],Rank (2 = best) [B]\n1,2\n2,1", "--best last if it is"),
         ("# NUMBER ALTERNATIVES: 13\n2: 1 2", "line 2: '1 2' is not one of the 13"),
         ("A,B\n-1,0\n-2,0", "'-1' is not a rank"),
         ("0>1>2\n2>0>1", "line 1: 0 is an empty place"),
-        ('{"chosen": "A", "rejected": "B"}\n{"chosen": "B", "rejected": "A"}', "seems to be JSON"),
+        ('{"chosen": "A", "rejected": "B"}\n{"chosen": "B", ', "seems to be JSON"),
+        ("1st,2nd\n" + "A,B\nB,A\n" * 3 + "End of report", "line 8: 'End of report' is in no"),
+        ("A,B,C\n1,1,2\n2,2,1\n2,1,1\n1,2,1", "--columns"),
+        ("id,order\nu,2;3;1\nv,1;2;3", "--rows ordering or --rows ranking"),
+        ("A,B,C\n0,1,2\n2,0,1\n1,0,2", "If 0 is the best"),
         ("rank,Ann,Bob,Cy\n1,A,B,C\n2,B,C,A\n3,C,A,B", "each row is a place or an alternative"),
         (",A,B,C\nA,0,3,5\nB,2,0,1\nC,4,7,0", "each row is a place or an alternative"),
-        ("p,q,rank1,rank2\nA,B,1,2\nB,C,2,1\nC,A,1,2", "may be about the names under 'p'"),
+        ("p,q,rank1,rank2\nA,B,1,2\nB,C,2,1\nC,A,1,2", "may rank an offer, under 'p'"),
         ("A,B\n1,2\n2,1\n1,2\n2,1\n1.4,1.6", "line 6: these seem to be means or sums"),
-        ("A,B,34\nB,A,51\nA,B,27\nB,A,68", "--count 3 or --ignore 3"),
+        ("A,B,34\nB,A,51\nA,B,27\nB,A,68", "--count '3' or --ignore '3'"),
         ("x1,yes\nx2,no\nx3,no\nx4,yes", "Column 1 has no name twice"),
         ("3: A,B,C\n2: B,A,C", "line 1: commas give no order"),
         ('3 1\n1.5 1 2 0\n0\n"A"\n"B"\n"C"', "line 2: '1.5' is not a count"),
@@ -213,12 +229,10 @@ def test_what_was_dropped_or_is_missing_is_a_doubt(read):
 @pytest.mark.parametrize(
     ("text", "phrase"),
     [
-        ("1st,2nd\n" + "A,B\nB,A\n" * 3 + "End of report", "Only one cell has 'End of report'"),
+        ("1st,2nd\n" + "A,B\nB,A\n" * 3 + "A,Bb", "Only one cell has 'Bb'"),
         ("1st,2nd,3rd\nA,B,C\nB,None,None", "most often 'None'"),
         ("1: A>B\n2: B>A\n3: A>B\n4: A>B", "read as counts, not ids"),
         ("home,away\nA,B\nB,A", "the left was taken as best"),
-        ("A,B,C\n1,1,3\n2,2,3\n3,1,1", "Many rows have ties"),
-        ("id,order\nu,2;3;1\nv,1;2;3", "taken for alternatives"),
     ],
 )
 def test_a_reading_that_may_be_wrong_is_a_doubt(read, text, phrase):

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from plident import InputError, read_mixture
 from plident.notes import Doubt
-from plident.readers.ballots import parse_ballots
-from plident.readers.ballots.asked import Asked
+from plident.readers.ballots import ReadOptions
+from plident.readers.ballots import ballots_in as parse
 from plident.readers.source import Source
 from tests.readers.tables import BALLOT_LAYOUTS, as_text
 
@@ -20,7 +20,7 @@ SEEDS = st.integers(0, 2**32)
 
 
 def ballots_in(rows, **options):
-    return parse_ballots(Source("table", as_text(rows).encode()), Asked(**options))
+    return parse(Source("table", as_text(rows).encode()), ReadOptions(roles=options))
 
 
 def clean_ballots(layout, random):
@@ -75,6 +75,33 @@ def check_ballots(layout, seed):
 @given(seed=SEEDS)
 def test_ballots_are_the_same_or_refused(layout, seed):
     check_ballots(layout, seed)
+
+
+def stray_rows(rows, random):
+    """Titles, notes, totals, means and a header that comes again."""
+    width = len(rows[0])
+    yield ["Zorp of the committee"]
+    yield ["Zorp", "17 May"]
+    yield ["Zorp", *[str(random.randint(50, 900)) for _ in range(width - 1)]]
+    yield [f"{random.randint(1, 3)}.{random.randint(1, 4)}1" for _ in range(width)]
+    yield [""] * width
+    yield rows[0]
+
+
+@pytest.mark.parametrize("layout", BALLOT_LAYOUTS)
+@given(seed=SEEDS)
+def test_a_stray_row_gives_the_same_ballots_or_a_refusal(layout, seed):
+    random = Random(seed)
+    rows = clean_ballots(layout, random)
+    clean = ballots_in(rows)
+    for row in random.sample(list(stray_rows(rows, random)), 2):
+        at = random.choice([0, len(rows), random.randint(1, len(rows))])
+        spoilt = [*rows[:at], row, *rows[at:]]
+        with suppress(InputError):
+            found = ballots_in(spoilt)
+            assert (found.alternatives, sorted(found)) == (clean.alternatives, sorted(clean)), (
+                as_text(spoilt)
+            )
 
 
 @pytest.mark.parametrize("depth", [2, 5])

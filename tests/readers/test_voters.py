@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from plident import InputError, read_ballots
-from plident.notes import Doubt
 from tests.fitting.brute import contents
 
 # Voter u casts the first and the last ballot.
@@ -31,13 +30,34 @@ def test_the_voter_is_kept_in_every_layout(read, layout):
     ballots = read(LAYOUTS[layout], voter="judge", partial="subset")
     assert by_voter(ballots) == [("u", "A>B"), ("v", "B>C"), ("u", "C>A")]
     assert (ballots.n_voters, ballots.most_answers) == (2, 2)
-    assert not any(isinstance(note, Doubt) for note in ballots.notes)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_an_id_that_repeats_is_a_doubt(read, layout):
-    doubts = [note for note in read(LAYOUTS[layout]).notes if isinstance(note, Doubt)]
-    assert ["--voter 'judge'" in doubt for doubt in doubts if "'judge'" in doubt] == [True]
+def test_ids_that_repeat_are_one_voters(read, layout):
+    ballots = read(LAYOUTS[layout], partial="subset")
+    assert by_voter(ballots) == [("u", "A>B"), ("v", "B>C"), ("u", "C>A")]
+    assert read(LAYOUTS[layout], voter=False).n_voters == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,rater,winner,loser\n1,u,A,B\n1,v,B,A\n2,u,A,C\n2,v,A,C", "Give --voter 'rater', or"),
+        ("id,winner,loser\n1,A,B\n1,B,A\n2,A,C\n2,A,C", "--no-voter"),
+        ("user,judge,1st,2nd\n1,u,A,B\n1,v,B,A\n2,u,A,B", "--voter 'user' or --voter 'judge'"),
+        ("user,1st,2nd\nanonymous,A,B\nanonymous,B,A", "--no-voter"),
+        (LAYOUTS["orderings"], "One voter has several ballots that list different"),
+    ],
+)
+def test_ids_in_doubt_are_refused(read, text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_large_ids_stay_apart_beside_a_missing_rank():
+    ids = 2**60 + np.array([0, 0, 1, 2])
+    frame = pytest.importorskip("pandas").DataFrame({"id": ids, "A": [1, 2, 1, 1]})
+    assert read_ballots(frame.assign(B=[2, 1, np.nan, 2])).n_voters == 3
 
 
 def test_voters_of_arrays_and_frames():

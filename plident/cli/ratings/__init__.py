@@ -6,11 +6,13 @@ import click
 
 from plident.cli.common import emit_json, json_option, status
 from plident.cli.ratings.common import (
+    how_to_read,
     item_features_option,
     load_model,
     mean_field_option,
     model_argument,
     read_and_warn,
+    reading_options,
     user_features_option,
     warn_of_held_out,
     warn_of_strangers,
@@ -32,6 +34,7 @@ def command() -> None:
 @click.argument("pairs")
 @item_features_option
 @user_features_option
+@reading_options
 @mean_field_option
 @json_option
 def predict(
@@ -41,7 +44,7 @@ def predict(
 
     An unseen user or item gets the baseline, and what its features add.
     """
-    model, (users, items) = load_model(model_file, feature_files), read_pairs(pairs)
+    model, (users, items) = load_model(model_file, feature_files), read_pairs(pairs, *how_to_read())
     with status("Predicting"):
         result = model.predict(users, items, mean_field=mean_field)
     for noun, side, ids in zip(("users", "items"), model.data.sides, (users, items), strict=True):
@@ -64,6 +67,7 @@ def predict(
 @way_options
 @item_features_option
 @user_features_option
+@reading_options
 @mean_field_option
 @json_option
 def evaluate(

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from plident.cli.common import warn
+from plident.cli.reading import Command, listed_names
 from plident.errors import InputError
-from plident.readers.ratings import RatingTable, read_choices, read_features, read_ratings
+from plident.readers.ratings import RatingTable, read_features, read_ratings
 
 if TYPE_CHECKING:
     from plident.ratings import Model, Settings
@@ -25,6 +26,29 @@ user_features_option = click.option(
 )
 
 
+def reading_options(command: Command) -> Command:
+    """Add the options that `how_to_read` gives back. They apply to every table of the command."""
+
+    def remember(context: click.Context, option: click.Parameter, value: str | None) -> None:
+        context.meta[f"plident.{option.name}"] = value
+
+    for flag, metavar, text in (
+        ("--encoding", "NAME", "Of text files, such as cp1251."),
+        ("--columns", "USER,ITEM,RATING", "Those columns, by their titles or numbers."),
+    ):
+        option = click.option(
+            flag, metavar=metavar, help=text, expose_value=False, callback=remember
+        )
+        command = option(command)
+    return command
+
+
+def how_to_read() -> tuple[list[str], str | None]:
+    """The columns and the encoding that the user named."""
+    meta = click.get_current_context().meta
+    return listed_names(meta["plident.columns"] or ""), meta["plident.encoding"]
+
+
 def load_model(path: str, feature_files: dict[str, str | None]) -> "Model":
     from plident import ratings
 
@@ -37,7 +61,7 @@ def load_model(path: str, feature_files: dict[str, str | None]) -> "Model":
 
 
 def read_and_warn(path: str, settings: "Settings") -> RatingTable:
-    table = read_choices(path) if settings.model == "selection" else read_ratings(path)
+    table = read_ratings(path, *how_to_read(), needed=settings.model != "selection")
     for warning in table.warnings:
         warn(warning)
     return table
@@ -45,7 +69,7 @@ def read_and_warn(path: str, settings: "Settings") -> RatingTable:
 
 def descriptions(user_features: str | None, item_features: str | None) -> dict[str, Any]:
     paths = {"profiles": user_features, "contents": item_features}
-    return {name: read_features(path) for name, path in paths.items() if path}
+    return {name: read_features(path, how_to_read()[1]) for name, path in paths.items() if path}
 
 
 def warn_of_held_out(result: "Evaluation") -> None:

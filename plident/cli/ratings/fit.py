@@ -10,6 +10,7 @@ from plident.cli.ratings.common import (
     descriptions,
     item_features_option,
     read_and_warn,
+    reading_options,
     user_features_option,
     warn_of_held_out,
 )
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 @click.option("--valid", metavar="FILE", help="Held-out ratings, to tune the ranking and report.")
 @item_features_option
 @user_features_option
+@reading_options
 @click.option("--feature", metavar="NAME", help="Of an edge: bilinear, distance or indicator.")
 @click.option("--power", type=float, metavar="P", help="The p of the distance |Δ|^p (1).")
 @click.option("--structure", metavar="NAME", help="knn (default), or l1 to select edges.")

@@ -12,6 +12,7 @@ from plident.cli.ratings.common import (
     mean_field_option,
     model_argument,
     read_and_warn,
+    reading_options,
     user_features_option,
     warn_of_strangers,
 )
@@ -51,6 +52,7 @@ def way(by: str, threshold: float | None, as_set: bool) -> str:
 @click.option("--newcomers", metavar="FILE", help="The ratings of users who came after the fit.")
 @item_features_option
 @user_features_option
+@reading_options
 @mean_field_option
 @json_option
 def recommend(
@@ -108,6 +110,7 @@ def recommend(
 @by_option
 @item_features_option
 @user_features_option
+@reading_options
 @json_option
 def audience(
     model_file: str,

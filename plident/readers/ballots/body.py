@@ -1,31 +1,48 @@
-"""A file's rows as a grid under its header, without titles, comments and totals."""
+"""Any table as a grid under its header, without titles, comments and totals."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
+from io import IOBase
 from itertools import chain, islice
+from typing import Any
 
 import numpy as np
 
 from plident.errors import InputError
-from plident.readers.ballots.grid import Grid
+from plident.model.numbers import quoted
+from plident.readers.ballots.entries import spelled_out
+from plident.readers.ballots.grid import Grid, check_cells
 from plident.readers.ballots.heading import Cells, find_heading
+from plident.readers.ballots.options import ReadOptions
 from plident.readers.ballots.titles import is_numbered, names_places, place_in
 from plident.readers.cells import is_summary, number
+from plident.readers.frames import NEXT, TIE, cell_text, is_frame, is_records
 from plident.readers.source import Source
 from plident.readers.tables import Row, skipped, stream_table
 
 _SAMPLE_ROWS = 1000
 _FOOTNOTE = re.compile(r"(sources?|notes?): .*|(exported|generated|printed) (on|by|from) .*", re.I)
+_BRACED = re.compile(r"\{[^{}]*\}")
 _APOSTROPHE = re.compile(r"^'(?=[=+@-])")  # stops a spreadsheet from running a name as a formula
 
 
-def grid_of(source: Source, named: list[str]) -> tuple[Grid, list[str]]:
-    """The table's ballots under their header, and notes. `named` are titles that it must have."""
-    separator, every, notes = stream_table(source)
+def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
+    """The table's ballots under their header, and notes."""
+    if not (isinstance(source, Source | np.ndarray) or is_frame(source)):
+        if isinstance(source, bytes | Mapping | IOBase) or not isinstance(source, Iterable):
+            raise InputError(f"{quoted(source)} is not a table. Give rows, or a file's path.")
+        source = list(source)
+    if not (isinstance(source, Source) or is_frame(source) or is_records(source)):
+        return replace(_bare(source).cleaned(options.alternatives), is_bare=True), []
+    table, every = stream_table(source)
+    if table.header is not None:
+        grid = Grid.of_rows(f"{table.name}, row", every).cleaned(options.alternatives)
+        return replace(grid, header=tuple(table.header)), []
     unused: list[int] = []
-    rows = _without_comments(_whole_cells(source, separator, every), separator, unused)
+    rows = _without_comments(_whole_cells(source, table.separator, every), table.separator, unused)
     first = list(islice(rows, _SAMPLE_ROWS))
+    named = chain(options.columns, *options.roles.values())
     top, headers, start = find_heading([row.cells for row in first], named)
     if start == len(first):
         raise InputError(f"{source.name} has no ballots. Check that it was saved.")
@@ -33,13 +50,33 @@ def grid_of(source: Source, named: list[str]) -> tuple[Grid, list[str]]:
     body: Iterable[Row] = chain(first[start:], rows)
     if heading := [row.cells for row in first[top:start] if None in map(number, row.cells)]:
         body = (row for row in body if row.cells not in heading)  # as in files joined end to end
-    grid = Grid.of_rows(f"{source.name}, line", body)
+    grid = Grid.of_rows(f"{source.name}, line", body).cleaned(options.alternatives)
     if source.is_workbook or "'" in source.text:
         grid = replace(grid, labels=[_APOSTROPHE.sub("", label) for label in grid.labels])
     while len(grid.lines) > 1 and _is_footer(grid):
         unused.append(int(grid.lines[-1]))
         grid = grid.rows(slice(-1))
-    return _under(headers, grid), [*notes, *skipped(unused, "a title, a comment or a total")]
+    return _under(headers, grid), [*table.notes, *skipped(unused, "a title, a comment or a total")]
+
+
+def _bare(data: Any) -> Grid:
+    """From an array, or from a list of ballots."""
+    if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "iuf":
+        check_cells(*data.shape)
+        values = np.unique(np.asarray(data))
+        codes = np.searchsorted(values, np.asarray(data)).astype(np.int32) + 1
+        codes[np.ma.getmaskarray(data)] = 0
+        return Grid("Row", ["", *map(cell_text, values.tolist())], codes, np.arange(len(data)) + 1)
+    are_texts = all(isinstance(row, str) for row in data)
+
+    def cells(line: int, row: object) -> Cells:
+        if isinstance(row, str):
+            return [row.strip()] if are_texts else spelled_out(row)
+        if row is not None and (isinstance(row, Set | Mapping) or not isinstance(row, Iterable)):
+            raise InputError(f"Row {line}: {quoted(row)} is not a ballot. Give each as a list.")
+        return [] if row is None else [cell_text(x).replace(NEXT, TIE).strip(TIE) for x in row]
+
+    return Grid.of_rows("Row", ((line, cells(line, row)) for line, row in enumerate(data, 1)))
 
 
 def _whole_cells(source: Source, separator: str | None, rows: Iterator[Row]) -> Iterator[Row]:
@@ -56,13 +93,7 @@ def _whole_cells(source: Source, separator: str | None, rows: Iterator[Row]) -> 
 
 
 def _join_ties(cells: Cells) -> Cells:
-    joined: Cells = []
-    for cell in cells:
-        if joined and joined[-1].rfind("{") > joined[-1].rfind("}"):
-            joined[-1] += f",{cell}"
-        else:
-            joined.append(cell)
-    return joined
+    return _BRACED.sub(lambda tie: tie[0].replace("\0", ","), "\0".join(cells)).split("\0")
 
 
 def _without_comments(

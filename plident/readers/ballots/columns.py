@@ -9,19 +9,27 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plident.errors import InputError
-from plident.model.ballots import Floats, Voters
 from plident.model.numbers import listing, quoted
-from plident.readers.ballots.asked import Asked
+from plident.model.orders import Floats
 from plident.readers.ballots.entries import names_in
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading
-from plident.readers.ballots.titles import BOOKKEEPING, COUNT, VOTER, matches, split_title
+from plident.readers.ballots.options import ReadOptions
+from plident.readers.ballots.titles import (
+    BOOKKEEPING,
+    COUNT,
+    TASK,
+    VOTER,
+    WEIGHT,
+    matches,
+    split_title,
+)
 from plident.readers.cells import name_key, number, rank
 
 SELDOM = 0.2  # of the rows
 _SAMPLE_CELLS = 40_000
 _FEWEST_ROWS = 200
+_PLAIN = re.compile(r"[^,'\"\n]{1,40}")
 
 
 class Proposal(NamedTuple):
@@ -38,8 +46,8 @@ class Columns:
 
     grid: Grid
     free: list[int]
-    asked: Asked
-    voters: Voters | None
+    options: ReadOptions
+    roles: defaultdict[str, list[int]]  # the columns that the caller named
 
     @cached_property
     def sample(self) -> Grid:
@@ -55,7 +63,7 @@ class Columns:
     @cached_property
     def unknown(self) -> list[int]:
         """The free columns whose titles are not those of counts, ids or the like."""
-        known = set(self.titled(COUNT, VOTER, BOOKKEEPING))
+        known = set(self.titled(COUNT, WEIGHT, VOTER, TASK, BOOKKEEPING))
         return [j for j in self.free if j not in known]
 
     @cached_property
@@ -77,6 +85,13 @@ class Columns:
         """The columns as a message names them: by title, or else by number."""
         return listing([quoted(self.titles[j]) if self.titles[j] else str(j + 1) for j in columns])
 
+    def option(self, name: str, columns: Iterable[int]) -> str:
+        """Such as "--columns 'A,B'", ready to paste. An awkward title gives way to its number."""
+        usable = [
+            t if self.titles.count(t) == 1 and _PLAIN.fullmatch(t) else "" for t in self.titles
+        ]
+        return f"--{name} '{','.join(usable[j] or str(j + 1) for j in columns)}'"
+
     def the(self, columns: Sequence[int]) -> str:
         """Such as "the columns 'A' and 'B'"."""
         return f"the column{'s' * (len(columns) > 1)} {self.named(columns)}"
@@ -96,7 +111,7 @@ class Columns:
 
     def draws_on(self, j: int, others: Iterable[int]) -> bool:
         """Whether half of a column's names, or of its cells, are found in the other columns."""
-        given = map(name_key, self.asked.alternatives or ())
+        given = map(name_key, self.options.alternatives or ())
         known, own = self.names(i for i in others if i != j).union(given), self.names([j])
         cells = [cell <= known for cell in self.entries[j] if cell]
         return bool(own) and (2 * len(own & known) >= len(own) or 2 * sum(cells) >= len(cells))
@@ -111,15 +126,17 @@ class Columns:
         """The sets of several columns whose titles are parts of one question."""
         groups = defaultdict(list)
         for j in columns:
-            question, part = split_title(self.titles[j])
-            if question or part.isdigit():
-                groups[name_key(question)].append(j)
+            short, long = (
+                split_title(t[j]) for t in (self.grid.aliases or self.titles, self.titles)
+            )
+            if short[0] or long[0] or long[1].isdigit():
+                groups[name_key(short[0] or long[0])].append(j)
         return [group for group in groups.values() if len(group) > 1]
 
     def sharing(self, columns: Iterable[int]) -> list[list[int]]:
         """The sets of several columns that are linked by names that they have in common."""
         groups: list[tuple[frozenset[str], list[int]]] = []
-        groups.append((frozenset(map(name_key, self.asked.alternatives or ())), []))
+        groups.append((frozenset(map(name_key, self.options.alternatives or ())), []))
         for j in columns:
             own = self.names([j])
             linked = [group for group in groups if group[0] & own]
@@ -127,19 +144,3 @@ class Columns:
             members = sorted([j, *(i for _, group in linked for i in group)])
             groups.append((own.union(*(names for names, _ in linked)), members))
         return sorted(members for _, members in groups if len(members) > 1)
-
-
-def find_column(grid: Grid, name: str, option: str) -> int:
-    """The column that the caller named, by its title or else by its number from 1."""
-    for titles in (grid.header or (), grid.aliases):
-        found = [j for j, title in enumerate(titles) if name_key(title) == name_key(name)]
-        if len(found) > 1:
-            raise InputError(f"Several columns are titled {quoted(name)}. Give {option} a number.")
-        if found:
-            return found[0]
-    if name in map(str, range(1, grid.width + 1)):
-        return int(name) - 1
-    choices = [f"a number up to {grid.width}", *map(quoted, grid.header or ())]
-    raise InputError(
-        f"No column is titled {quoted(name)}, for {option}. Choose from {listing(choices, 12)}."
-    )

@@ -1,27 +1,25 @@
-"""Ballots from a file, an array, a list or a DataFrame."""
+"""Ballots from a file, an array, a list or a frame."""
 
-import os
-import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from plident.errors import InputError
-from plident.model.ballots import Ballots
+from plident.model.ballots import Ballots, Covariate
 from plident.notes import Doubt
 from plident.readers.ballots.accounts import ballots_of
-from plident.readers.ballots.asked import Asked, Voter, names_of
 from plident.readers.ballots.body import grid_of
 from plident.readers.ballots.formats.abif import read_abif
 from plident.readers.ballots.formats.blt import read_blt
 from plident.readers.ballots.formats.preflib import read_preflib
-from plident.readers.ballots.grid import Grid
-from plident.readers.ballots.items import Reading
-from plident.readers.ballots.tables import read_grid
+from plident.readers.ballots.options import ReadOptions, names_of
+from plident.readers.ballots.tables import columns_in, read_grid
+from plident.readers.ballots.voters import covariates_of_voters
 from plident.readers.cells import texts
-from plident.readers.source import Source, read_source
+from plident.readers.frames import cell_text, opened
+from plident.readers.source import Source
 
-_JSON = re.compile(r'\s*(\{\s*"[^"]*"\s*:|\[\s*[][{"])')
+Column = str | int
 
 
 def read_ballots(
@@ -29,33 +27,43 @@ def read_ballots(
     *,
     rows: str | None = None,
     partial: str | None = None,
-    alternatives: Iterable[object] | int | None = None,
-    voter: Voter = None,
-    columns: Iterable[str | int] | None = None,
-    ignore: Iterable[str | int] | None = None,
-    count: str | int | None = None,
-    question: str | None = None,
-    sheet: str | None = None,
     best: str | None = None,
+    alternatives: Iterable[object] | int | None = None,
+    columns: Iterable[Column] | None = None,
+    ignore: Iterable[Column] | None = None,
+    question: str | None = None,
+    voter: Column | Iterable[object] | None = None,
+    count: Column | None = None,
+    weights: Column | None = None,
+    covariates: Iterable[Column] | None = None,
+    task: Column | Iterable[Column] | None = None,
+    item: Column | None = None,
+    rank: Column | None = None,
+    chosen: Column | None = None,
+    worst: Column | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    _is_design: bool = False,
 ) -> Ballots:
     """Read ballots.
 
-    source: the path of a PrefLib, BLT, ABIF, CSV or xlsx file ("-" is standard input), a
-        DataFrame, an array, or a list of ballots. In a list, a nested list or set is a tie.
+    source: the path of a PrefLib, BLT, ABIF, CSV, JSON Lines or xlsx file ("-" is standard input),
+        a DataFrame, an Arrow table, an array, or a list of ballots, in which a list is a tie.
     rows: "ordering" if a row lists alternatives, best first, or "ranking" if it gives each
         alternative's place. Needed only for numbers under a header that does not tell.
     partial: "top" if what a ballot leaves out is worse than what it lists, or "subset" if it
         was not on offer. The default is "top", unless the table says what was on offer.
+    best: "first", or "last" if the largest number or the last place is the best, as with scores.
     alternatives: their names, in the order of their numbers, or how many there are.
+    columns, ignore: the columns that hold the ballots, with places best first; those to leave out.
+    question: the one to read, where the table answers several.
     voter: the column that names who cast each row, or an id for each row. One voter's ballots
-        share a bloc.
-    columns: those that hold the ballots, with places best first.
-    ignore: columns to leave out.
-    count: the column that says how many voters cast each row.
-    question: the one to read, where the titles name several.
-    sheet: the sheet of a workbook. The default is the first that is visible and filled.
-    best: "last" if the largest number or the last place is the best, as with scores. "first" is
-        the default, and need be said only where the titles suggest otherwise.
+        share a bloc. False says that ids which repeat are not one voter's.
+    count, weights: the column of how many voters cast each row; that of their survey weights.
+    covariates: the columns that may predict a voter's bloc.
+    task, item, rank: in long form, the columns of a voter's task, an alternative and its rank.
+    chosen, worst: the columns that flag, name or point to the best and the worst of an offer.
+    sheet, encoding: the sheet of a workbook; the encoding of text, such as "cp1251".
 
     A column is given by its title, or by its number from 1. The result's `notes` say how the
     input was read, and what was left unused.
@@ -63,47 +71,61 @@ def read_ballots(
     >>> plident.read_ballots([["B", "C", "A"], ["A", "B"]]).alternatives
     ('A', 'B', 'C')
     """
-    asked = Asked(
+    roles = {"count": count, "weights": weights, "covariate": covariates, "ignore": ignore}
+    roles |= {"task": task, "item": item, "rank": rank, "chosen": chosen, "worst": worst}
+    options = ReadOptions(
         rows=rows,
         partial=partial,
-        alternatives=names_of(alternatives),
-        voter=str(voter) if isinstance(voter, int) else voter,
-        columns=texts(columns),
-        ignore=texts(ignore),
-        count=None if count is None else str(count),
-        question=None if question is None else str(question),
         best=best,
+        alternatives=names_of(alternatives),
+        columns=texts(columns),
+        question=None if question is None else str(question),
+        roles={role: texts(names) for role, names in roles.items()},
+        is_design=_is_design,
     )
-    if isinstance(source, str | os.PathLike):
-        return parse_ballots(read_source(source, sheet=sheet), asked)
-    if sheet is not None:
-        raise InputError("Only a workbook has sheets. Leave out sheet=.")
-    return read_grid(Grid.of_data(source), asked)
+    return ballots_in(opened(source, sheet=sheet, encoding=encoding), _with_voter(options, voter))
 
 
-def parse_ballots(source: Source, asked: Asked) -> Ballots:
-    """The ballots in a file's content, which tells its format."""
-    for read in () if source.is_workbook else (read_preflib, read_blt, read_abif):
+def read_covariates(
+    source: Any, names: Iterable[Column], voter: Any = None, encoding: str | None = None
+) -> tuple[Covariate, ...]:
+    """The covariates in a table with no ballots: a value for each row or, if named, each voter."""
+    options = _with_voter(ReadOptions(roles={"covariate": texts(names)}), voter)
+    grid, _ = grid_of(opened(source, encoding=encoding), options)
+    return covariates_of_voters(columns_in(grid, options))
+
+
+def ballots_in(source: Any, options: ReadOptions) -> Ballots:
+    """The ballots in data, or in a `Source`, whose content tells its format."""
+    is_text = isinstance(source, Source) and not source.is_workbook
+    notes = [*source.notes] if is_text else []
+    for read in (read_blt, read_preflib, read_abif) if is_text else ():
         if (found := read(source)) is not None:
-            _refuse_options_for_tables(source.name, found, asked)
-            return ballots_of(found, asked)
-    if not source.is_workbook and _JSON.match(source.text):
-        raise InputError(f"{source.name} seems to be JSON. Save the ballots as a table, in CSV.")
-    grid, notes = grid_of(source, [*asked.columns, *(name for _, name in asked.set_aside)])
+            _refuse_options_for_tables(source.name, found.alternatives, options)
+            return ballots_of(found._replace(notes=found.notes + notes), options)
+    grid, skipped = grid_of(source, options)
     try:
-        ballots = read_grid(grid, asked)
+        ballots = read_grid(grid, options)
     except InputError as error:  # the cause may be a sheet or a line that was passed over
-        doubts = (note for note in notes if isinstance(note, Doubt))
+        doubts = (note for note in notes + skipped if isinstance(note, Doubt))
         raise InputError(" ".join([str(error), *doubts])) from None
-    return replace(ballots, notes=(*ballots.notes, *notes))
+    return replace(ballots, notes=(*ballots.notes, *notes, *skipped))
 
 
-def _refuse_options_for_tables(name: str, found: Reading, asked: Asked) -> None:
-    if asked.rows == "ranking":
+def _with_voter(options: ReadOptions, voter: Any) -> ReadOptions:
+    if isinstance(voter, Iterable) and not isinstance(voter, str):
+        return replace(options, voter_ids=tuple(map(cell_text, voter)))
+    if voter is False:
+        return replace(options, no_voter=True)
+    return replace(options, roles=options.roles | {"voter": texts(voter)})
+
+
+def _refuse_options_for_tables(name: str, names: tuple[str, ...], options: ReadOptions) -> None:
+    if options.rows == "ranking":
         raise InputError(f"{name} is in a format that holds orderings. Leave out --rows.")
-    if asked.alternatives not in (None, found.alternatives):
+    if options.alternatives not in (None, names):
         raise InputError(f"{name} lists its own alternatives. Leave out --alternatives.")
-    if asked.voter is not None:
+    if options.roles.get("voter") or options.voter_ids:
         raise InputError(f"{name} is in a format that names no voters. Leave out --voter.")
-    if asked.set_aside or asked.columns or asked.question:
+    if any(options.roles.values()) or options.columns or options.question:
         raise InputError(f"{name} is not a table, so it has no columns or questions. Name none.")

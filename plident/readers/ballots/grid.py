@@ -3,24 +3,18 @@
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from io import IOBase
 from itertools import count
-from typing import Any
 
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.ballots import Flags, Floats, Integers
 from plident.model.numbers import quoted
-from plident.readers.ballots.entries import TIE, spelled_out
-from plident.readers.ballots.titles import place_in
-from plident.readers.cells import is_unmarked
+from plident.model.orders import Flags, Floats, Integers, distinct_rows
+from plident.readers.cells import is_unmarked, number
 
 MAX_CELLS = 200_000_000
-
-_LISTS = (list, tuple, np.ndarray)
 
 
 @dataclass(frozen=True)
@@ -48,32 +42,7 @@ class Grid:
         check_cells(len(lines), width)
         codes = np.zeros((len(lines), width), np.int32)
         codes[np.arange(width) < np.array(widths)[:, None]] = cells
-        return cls(where, list(known), codes, np.array(lines))._merged()
-
-    @classmethod
-    def of_data(cls, data: Any) -> "Grid":
-        """From a DataFrame, an array, or rows that are lists or mappings."""
-        if hasattr(data, "columns") and hasattr(data, "to_numpy"):
-            return cls._titled(data.to_numpy(), list(data.columns))
-        if isinstance(data, np.ndarray) and data.ndim == 2 and data.dtype.kind in "iuf":
-            check_cells(*data.shape)
-            values = np.unique(data)
-            codes = np.searchsorted(values, data).astype(np.int32) + 1
-            labels = ["", *map(cell_text, values.tolist())]
-            grid = cls("Row", labels, codes, np.arange(len(data)) + 1, is_bare=True)
-            return grid._merged()
-        if isinstance(data, str | bytes | Mapping | IOBase) or not isinstance(data, Iterable):
-            raise InputError(
-                f"{quoted(data)} is not a table. Give rows, or a file's path to read_ballots."
-            )
-        rows = list(data)
-        if rows and all(isinstance(row, Mapping) for row in rows):
-            keys = list(dict.fromkeys(key for row in rows for key in row))
-            return cls._titled([[row.get(key) for key in keys] for row in rows], keys)
-        if all(isinstance(row, str) for row in rows):
-            rows = [[row] for row in rows]
-        cells = ((i, _cells(i, row)) for i, row in enumerate(rows, 1))
-        return replace(cls.of_rows("Row", cells), is_bare=True)
+        return cls(where, list(known), codes, np.array(lines))
 
     @property
     def width(self) -> int:
@@ -87,6 +56,18 @@ class Grid:
     def rows(self, indices: Integers | slice) -> "Grid":
         """Only these rows."""
         return replace(self, codes=self.codes[indices], lines=self.lines[indices])
+
+    def split(self, column: int, parts: Callable[[str], list[str]]) -> "Grid":
+        """A column for each part of the cells of one."""
+        used, which = np.unique(self.codes[:, column], return_inverse=True)
+        each = Grid.of_rows(self.where, ((0, parts(self.labels[code])) for code in used.tolist()))
+        width = np.flatnonzero(each.codes.any(axis=0)).max(initial=0) + 1
+        return replace(each, codes=each.codes[which, :width], lines=self.lines)
+
+    def groups(self, columns: Sequence[int]) -> Integers:
+        """Numbers the distinct rows of these columns, in order of appearance."""
+        first, group = distinct_rows(self.codes[:, list(columns)])
+        return np.asarray(np.argsort(np.argsort(first))[group])
 
     def cells(self, column: int) -> list[str]:
         """The text of one column."""
@@ -120,10 +101,17 @@ class Grid:
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.where} {self.lines[row]}: {problem}")
 
-    def _merged(self) -> "Grid":
-        """The grid with one code for all blanks, and one for 12 and 12.0."""
-        spellings = enumerate(map(_usual_spelling, self.labels))
-        changed = {code: usual for code, usual in spellings if usual != self.labels[code]}
+    def cleaned(self, names: Sequence[str] | None) -> "Grid":
+        """With one code for 12 and 12.0, and one for all blanks but those among the given names."""
+        spellings, given = enumerate(map(_usual_spelling, self.labels)), set(names or ())
+        changed = {
+            code: usual for code, usual in spellings if usual != self.labels[code] or not usual
+        }
+        changed = {
+            code: to for code, to in changed.items() if code and self.labels[code] not in given
+        }
+        for code in () if names else (code for code, usual in changed.items() if not usual):
+            self._refuse_name_like_a_blank(code)
         if changed:
             known = {label: code for code, label in enumerate(self.labels)} | {"": 0}
             merged = np.arange(len(self.labels), dtype=np.int32)
@@ -132,14 +120,23 @@ class Grid:
             self.codes[:] = merged[self.codes]
         return self
 
-    @classmethod
-    def _titled(cls, rows: Any, keys: list[Any]) -> "Grid":
-        """A column of lists holds whole ballots, unless its title makes them ties in one place."""
-        titles = [" - ".join(map(str, k)) if isinstance(k, tuple) else cell_text(k) for k in keys]
-        for j, title in enumerate(titles):
-            if not place_in(title) and all(isinstance(row[j], _LISTS) for row in rows):
-                rows = [[*r[:j], " > ".join(map(cell_text, r[j])), *r[j + 1 :]] for r in rows]
-        return replace(cls.of_data(rows), header=tuple(titles), is_bare=False)
+    def _refuse_name_like_a_blank(self, code: int) -> None:
+        """A name stands once on most ballots, and often before another that its column has too."""
+        is_it, n = self.codes == code, len(self.codes)
+        if n < 3 or 2 * (is_it.sum(axis=1) == 1).sum() <= n:
+            return
+        leads = 0
+        for j in np.flatnonzero(is_it[:, :-1].any(axis=0)):
+            after = self.codes[is_it[:, j], j + 1]
+            codes, times = np.unique(after[np.isin(after, self.codes[:, j])], return_counts=True)
+            labels = (self.labels[code] for code in codes)
+            leads += times[[number(x) is None and not is_unmarked(x) for x in labels]].sum()
+        if 4 * leads > n and is_it.any(axis=0).sum() > 1:
+            raise self.error(
+                int(is_it.any(axis=1).argmax()),
+                f"{quoted(self.labels[code])} means no answer, yet stands once on most ballots, "
+                "as a name does. List the names with --alternatives, with it or without it.",
+            )
 
 
 def check_cells(rows: int, width: int) -> None:
@@ -153,27 +150,8 @@ def check_cells(rows: int, width: int) -> None:
         )
 
 
-def cell_text(cell: object) -> str:
-    """A Python value as a file would spell it."""
-    if isinstance(cell, str):
-        return cell.strip()
-    if isinstance(cell, (*_LISTS, Set)):
-        return TIE.join(sorted(map(cell_text, cell)))
-    if isinstance(cell, float | np.floating):
-        return str(cell).removesuffix(".0")
-    return "" if cell is None or str(cell) == "NaT" else str(cell)
-
-
 def _usual_spelling(label: str) -> str:
     digits = label.removesuffix(".0")
     if digits.isdecimal():
         return unicodedata.normalize("NFKC", digits)
     return "" if is_unmarked(label) else label
-
-
-def _cells(line: int, row: object) -> list[str]:
-    if isinstance(row, str):
-        return spelled_out(row)
-    if isinstance(row, Set | Mapping) or not isinstance(row, Iterable):
-        raise InputError(f"Row {line}: {quoted(row)} is not a ballot. Give each as a list.")
-    return [cell_text(cell) for cell in row]

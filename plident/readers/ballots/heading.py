@@ -1,20 +1,10 @@
 """Where a table's header is, and where its ballots start."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from plident.readers.ballots.entries import names_in
-from plident.readers.ballots.titles import (
-    COUNT,
-    LOSER,
-    OFFERED,
-    TASK,
-    VOTER,
-    WINNER,
-    is_numbered,
-    matches,
-    names_places,
-)
+from plident.readers.ballots.titles import COUNT, ROLE, WINNER, is_numbered, matches, names_places
 from plident.readers.cells import is_consecutive, is_unmarked, name_key, number, plain, rank
 
 _MOST_TITLE_ROWS = 20
@@ -22,7 +12,7 @@ _MOST_TITLE_ROWS = 20
 Cells = list[str]
 
 
-def find_heading(rows: list[Cells], named: list[str]) -> tuple[int, list[Cells], int]:
+def find_heading(rows: list[Cells], named: Iterable[str]) -> tuple[int, list[Cells], int]:
     """Where the header starts, its one or two rows of titles, and where the ballots start."""
     at = _known_header(rows, named)
     if at is None:
@@ -38,7 +28,7 @@ def find_heading(rows: list[Cells], named: list[str]) -> tuple[int, list[Cells],
     return at, rows[at:end], end + (end < len(rows) and _is_for_machines(rows[end]))
 
 
-def _known_header(rows: list[Cells], named: list[str]) -> int | None:
+def _known_header(rows: list[Cells], named: Iterable[str]) -> int | None:
     """The first row with titles that we know or that the caller named, and that is no ballot."""
     keys = {name_key(title) for title in named if number(title) is None}
 
@@ -59,7 +49,7 @@ def _names_roles(cells: Cells, below: Cells) -> bool:
     counts = [j for j, cell in enumerate(cells) if matches(cell, COUNT)]
     if any(number(below[j]) is not None if j < len(below) else len(cells[j]) > 1 for j in counts):
         return True  # "N" with no number under it may be an alternative
-    return any(matches(cell, VOTER, TASK, OFFERED, WINNER, LOSER) for cell in cells)
+    return any(matches(cell, *ROLE) for cell in cells)
 
 
 def _comes_again(cells: Cells, rows: list[Cells]) -> bool:

@@ -4,25 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
-from statistics import median
 
 import numpy as np
 
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, check_alternatives
 from plident.model.numbers import listing, quoted
-from plident.notes import Doubt
-from plident.readers.ballots.asked import Names
 from plident.readers.ballots.grid import Grid
+from plident.readers.ballots.options import Names
 from plident.readers.cells import is_fault, name_key, number
-
-_OFTEN = 5  # cells. Beside names that are this common, a lone one may be a slip or a footnote
-
-
-def are_names(entries: set[str], given: Names) -> bool:
-    """Whether numerals are the given names themselves, and not positions in their list."""
-    counts_up = all(name == str(i) for i, name in enumerate(given, 1))
-    return not counts_up and entries <= set(given)
 
 
 def by_name(
@@ -49,14 +39,6 @@ def by_name(
     if respelt:
         pairs = [f"{quoted(entry)} as {quoted(names[find(entry)])}" for entry in sorted(respelt)]
         notes.append(f"Read {listing(pairs, 3)}.")
-    times = Counter[str]()
-    for entry, n in entries.items():
-        times[name_key(entry)] += n
-    lone = [quoted(spellings[key]) for key, n in times.items() if n == 1]
-    if lone and not given and median(times.values()) >= _OFTEN:
-        notes.append(
-            Doubt(f"Only one cell has {listing(lone)}. Correct a slip, or strike it with --drop.")
-        )
     return names, find
 
 

@@ -8,18 +8,22 @@ from plident.readers.cells import PLACE_PHRASE, is_consecutive, place, plain
 
 _ID = "( ?(id|no|number|name))?"
 COUNT = re.compile(
-    r"n|counts?|freq|frequency|weights?|times|num|number|multiplicity"
+    r"n|counts?|freq|frequency|times|num|number|multiplicity"
     r"|((n|num|number|number of|no of|of) ?)?(votes|voters|ballots)"
 )
+WEIGHT = re.compile(r"(.+ )?([a-z]*weights?|[a-z]*wgh?ts?|[a-z]{0,6}wts?|wt[a-z]+)\d*( .+)?")
 VOTER = re.compile(
-    r"id|(voter|ballot|respondent|response|judge|assessor|rater|user|subject|participant|person"
-    rf"|worker|annotator|race|session|cvr|cast vote record){_ID}"
+    r"id|(voter|respondent|response|resp|judge|assessor|rater|user|subject|participant|person"
+    rf"|worker|annotator){_ID}"
 )
-TASK = re.compile(rf"chid|(task|question|set|choice set|trial|round|screen|obs){_ID}")
-BOOKKEEPING = re.compile(
-    r"|index|row|name|unnamed \d+|time ?stamp|date|precinct|comments?|notes?|remarks?"
+VERSION = re.compile(rf"(version|questionnaire|block|form|survey){_ID}")  # of a sheet of tasks
+TASK = re.compile(
+    r"chid|(task|question|set|choice set|trial|round|screen|obs|race|session|ballot|cvr"
+    rf"|cast vote record){_ID}"
 )
-ITEM = re.compile(rf"(item|alt|alternative|candidate|option|object|product|choice){_ID}")
+ROW_ID = re.compile(r"|index|row|name|unnamed \d+")
+BOOKKEEPING = re.compile(rf"{ROW_ID.pattern}|time ?stamp|date|precinct|comments?|notes?|remarks?")
+ITEM = re.compile(rf"(item|alt|alternative|candidate|option|object|product|concept|choice){_ID}")
 RANK = re.compile(r"rank|ranking")
 POSITION = re.compile(r"place|position|order|preference")  # perhaps only where it was shown
 OFFERED = re.compile(r"(offered|offer|shown) ?(\d+|[a-z])")
@@ -27,10 +31,10 @@ WINNER = re.compile(
     r"(is )?(winner|winning|chosen|choice|selected|picked|preferred|better|won|answer)"
 )
 LOSER = re.compile(r"loser|losing|lost|rejected|dispreferred|worse")
+ROLE = (VOTER, TASK, OFFERED, WINNER, LOSER)
 
 _PLACE_PHRASE = re.compile(rf"\b(?:{PLACE_PHRASE})\b", re.I)
 _ASKED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]|(.+?)(?: [-–]|:) (.+)", re.S)
-_SIDE = re.compile(r"(\w+) (item|name|id|model|player|team|option|alternative|candidate)")
 _LED = re.compile(r"(\d\d?)(?:[.ºª°]|[eè]r?e?|[eè]me) (\w+)")  # as in "2. Wahl" and "2e choix"
 _STEM = re.compile(r"(.*?)[ _.]?(\d{1,6})|(.+)[_.]([^\W_]+)|(.+) (\w)")
 
@@ -51,13 +55,6 @@ def split_title(title: str) -> tuple[str, str]:
         return "", title
     question, part = (group for group in match.groups() if group is not None)
     return question, part
-
-
-def split_side(title: str) -> tuple[str, str]:
-    """The side and the noun of a title such as "winner_name" or "top_item"."""
-    words = plain(title)
-    match = None if words in ("first name", "last name") else _SIDE.fullmatch(words)
-    return (match[1], match[2]) if match else (words, "")
 
 
 def place_in(title: str) -> Place | None:

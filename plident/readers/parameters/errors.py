@@ -4,7 +4,7 @@ import re
 
 from plident.notes import Doubt
 from plident.readers.cells import plain
-from plident.readers.parameters.vocabulary import ERROR, is_number
+from plident.readers.parameters.labels import ERROR, is_number
 from plident.readers.tables import Row, Table
 
 _SIZE = r"[-−<]?\s*\d*[.,]?\d+(?:[eE][-+]?\d+)?(?:\s*%)?"

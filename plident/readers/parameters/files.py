@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from plident.certificate.parsing import unique_keys
@@ -13,14 +14,13 @@ from plident.model.mixture import Mixture
 from plident.model.numbers import quoted
 from plident.readers.cells import texts
 from plident.readers.designs import stored_design
-from plident.readers.parameters.asked import SHEET_OPTION, Asked
 from plident.readers.parameters.errors import without_errors
 from plident.readers.parameters.indexed import indexed_sheet
+from plident.readers.parameters.labels import SHEET_OPTION, TableOptions
 from plident.readers.parameters.latex import latex_table
 from plident.readers.parameters.layout import sheet_of
 from plident.readers.parameters.objects import document_sheet, weights_sheet, with_unknown_keys
 from plident.readers.parameters.orientation import oriented
-from plident.readers.parameters.printout import printed_sheet
 from plident.readers.parameters.sheet import Sheet
 from plident.readers.parameters.terms import terms_of
 from plident.readers.parameters.worths import mixture_of
@@ -31,7 +31,7 @@ MAX_BYTES = 64_000_000
 MAX_CELLS = 600_000
 
 _JSON = re.compile(r'\s*(\{\s*["\'}]|\[\s*[-\d\[{"\]])')
-_FENCE = re.compile(r"^```\w*$", re.M)
+_FENCE = re.compile(r"^```\w*$|^(#>|##(?= +[wpg]_\d| +\d))", re.M)
 _R_ROW = re.compile(r"\[(\d+),\]")
 _R_COLUMN = re.compile(r"\[,(\d+)\]")
 _R_VECTOR = re.compile(r"^\s*\[\d+\] +", re.M)
@@ -66,7 +66,9 @@ def read_mixture(
     omit: Iterable[str] | None = None,
     keep: Iterable[str] | None = None,
     weight_label: str | None = None,
+    reference: str | bool | None = None,
     sheet: str | None = None,
+    encoding: str | None = None,
 ) -> Mixture:
     """Read a mixture from JSON, a table, a workbook, LaTeX, or what R or Stan printed.
 
@@ -76,7 +78,8 @@ def read_mixture(
     omit: the labels of rows and columns to leave out.
     keep: the labels of those that are alternatives or components, whatever they look like.
     weight_label: the label of the row or column of weights.
-    sheet: the sheet of a workbook. The default is the first that is visible and filled.
+    reference: with `log`, the alternative that was left out because it is 0, or False if none was.
+    sheet, encoding: the sheet of a workbook; the encoding of text, such as "cp1251".
 
     The result's `notes` say what was changed, and what was left unused.
 
@@ -85,44 +88,45 @@ def read_mixture(
     >>> plident.read_mixture("fit.csv").alternatives
     ('A', 'B')
     """
-    return read_parameters(
-        path, weights, log=log, omit=omit, keep=keep, weight_label=weight_label, sheet=sheet
-    ).mixture
+    named = {"omit": omit, "keep": keep, "weight_label": weight_label, "reference": reference}
+    return read_parameters(path, weights, log=log, sheet=sheet, encoding=encoding, **named).mixture
 
 
 def read_parameters(
-    path: PathLike,
-    weights: PathLike | None = None,
-    *,
-    sheet: str | None = None,
-    omit: Iterable[str] | None = None,
-    keep: Iterable[str] | None = None,
-    **options: Any,
+    path: PathLike, weights: PathLike | None = None, **keywords: Any
 ) -> ParameterFile:
     """As `read_mixture`. With `weights_needed=False`, components that have none get equal ones."""
-    asked = Asked(texts(omit), texts(keep), **options)
-    source = _source(path, sheet)
-    separate = None if weights is None else _weights(_source(weights))
+    sheet, encoding, omit, keep = (
+        keywords.pop(x, None) for x in ("sheet", "encoding", "omit", "keep")
+    )
+    options = TableOptions(texts(omit), texts(keep), **keywords)
+    original = read_source(path, MAX_BYTES, sheet, encoding)
+    source = _unwrapped(original)
+    separate = (
+        None if weights is None else _weights(read_source(weights, MAX_BYTES, None, encoding))
+    )
     if _is_json(source):
-        return _from_json(source, separate, asked)
-    found = indexed_sheet(source, asked) or printed_sheet(source)
+        return _from_json(source, separate, options)
+    found = indexed_sheet(source, options)
     if found is None or found.weights is None:
-        found = oriented(found or _table(source), separate, asked)
+        found = oriented(found or _table(source), separate, options)
     elif separate is not None:
         raise InputError(f"{source.name} has weights of its own. Give the weights only once.")
-    return ParameterFile(mixture_of(found, asked.log))
+    return ParameterFile(mixture_of(replace(found, notes=found.notes + original.notes), options))
 
 
-def _source(path: PathLike, sheet: str | None = None) -> Source:
-    source = read_source(path, MAX_BYTES, sheet)
+def _unwrapped(source: Source) -> Source:
+    """Without what Markdown, knitr, R and Stata print around a table."""
     if source.is_workbook:
         return source
-    text = _FENCE.sub("", source.text)  # pasted from Markdown
+    text = _FENCE.sub("", source.text)
     if _R_VECTOR.match(text):  # R prints a vector as "[1] 0.6 0.4"
         text = " ".join(_R_VECTOR.sub("", text).split())
     if text.lstrip().startswith("[,1]"):  # and a matrix with "[,1]" and "[1,]" as its labels
         text = _R_ROW.sub(r"r\1", _R_COLUMN.sub(r"c\1", text))
-    return source if text == source.text else Source(source.name, text.encode())
+    if "-+-" in text:  # Stata sets a bar between the labels and the numbers
+        text = text.replace("|", " ")
+    return Source(source.name, text.encode())
 
 
 def _table(source: Source) -> Sheet:
@@ -136,8 +140,8 @@ def _table(source: Source) -> Sheet:
 
 
 def _weights(source: Source) -> Sheet:
-    if not _is_json(source):
-        return printed_sheet(source) or _table(source)
+    if not _is_json(source := _unwrapped(source)):
+        return _table(source)
     document = _parse(source)
     if isinstance(document, dict):
         document = document.get("weights", document.get("W_map", document))
@@ -169,7 +173,7 @@ def _parse(source: Source) -> Any:
         raise InputError(f"{source.name} is nested too deeply. Give lists of numbers.") from None
 
 
-def _from_json(source: Source, weights: Sheet | None, asked: Asked) -> ParameterFile:
+def _from_json(source: Source, weights: Sheet | None, options: TableOptions) -> ParameterFile:
     document = _parse(source)
     if not isinstance(document, dict):
         document = {"components": document}  # bare rows, or the records of a table
@@ -183,9 +187,9 @@ def _from_json(source: Source, weights: Sheet | None, asked: Asked) -> Parameter
         )
     # A certificate holds its mixture under one key.
     keys = document["mixture"] if isinstance(document.get("mixture"), dict) else document
-    sheet = document_sheet(keys, source.name, asked, weights)
+    sheet = document_sheet(keys, source.name, options, weights)
     sheet = sheet if keys is document else with_unknown_keys(sheet, document)
-    mixture = mixture_of(sheet, asked.log, **terms_of(document | keys, source.name))
+    mixture = mixture_of(sheet, options, **terms_of(document | keys, source.name))
     is_one_ballot = document.get("observed", "rankings") == "rankings"
     stated = document.get("design")
     return ParameterFile(mixture, source.name, top and int(top), stated, is_one_ballot)

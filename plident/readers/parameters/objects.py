@@ -8,7 +8,8 @@ from typing import Any
 from plident.errors import InputError
 from plident.model.mixture import Mixture
 from plident.model.numbers import listing, quoted
-from plident.readers.parameters.asked import Asked
+from plident.readers.frames import columns_of, is_frame
+from plident.readers.parameters.labels import TableOptions, is_number, is_value, refuse_other_models
 from plident.readers.parameters.orientation import (
     oriented,
     rows_sum_to_one,
@@ -17,7 +18,6 @@ from plident.readers.parameters.orientation import (
 )
 from plident.readers.parameters.sheet import Cell, Sheet
 from plident.readers.parameters.terms import terms_of
-from plident.readers.parameters.vocabulary import is_value, refuse_other_models
 from plident.readers.parameters.worths import mixture_of
 
 _KEYS = {
@@ -38,23 +38,23 @@ _EXAMPLE = '{"weights": [...], "components": [[...], ...]}'
 
 def as_mixture(weights: Any, components: Any, alternatives: Any, log: bool) -> Mixture:
     """The mixture that the arguments of `plident.verify` describe."""
-    name, asked, terms = "the mixture", Asked(log=log), {}
+    name, options, terms = "the mixture", TableOptions(log=log, reference=False), {}
     if components is not None:
-        sheet = _sheet(components, weights_sheet(weights, name), name, asked)
-    elif _is_frame(weights):
-        sheet = _sheet(weights, None, name, asked)
+        sheet = _sheet(components, weights_sheet(weights, name), name, options)
+    elif is_frame(weights):
+        sheet = _sheet(weights, None, name, options)
     elif isinstance(weights, Mapping):
-        sheet, terms = document_sheet(weights, name, asked), terms_of(weights, name)
+        sheet, terms = document_sheet(weights, name, options), terms_of(weights, name)
     else:
         raise InputError(
             "The components are missing. Pass weights and components, a DataFrame with a "
             "'weight' row or column, or a Mixture. For a file, use plident.read_mixture."
         )
-    return mixture_of(_named(sheet, alternatives, name), log, **terms)
+    return mixture_of(_named(sheet, alternatives, name), options, **terms)
 
 
 def document_sheet(
-    document: Mapping[Any, Any], name: str, asked: Asked, weights: Sheet | None = None
+    document: Mapping[Any, Any], name: str, options: TableOptions, weights: Sheet | None = None
 ) -> Sheet:
     """The sheet of a parameter file's keys, in any letter case, or of a table in JSON."""
     found = {}
@@ -66,12 +66,12 @@ def document_sheet(
     if found["components"] is None:
         if len(document) < 2 or not all(isinstance(row, Mapping) for row in document.values()):
             raise InputError(f'{name} has no "components". Write {_EXAMPLE}.')
-        return _sheet(document, weights, name, asked)  # as pandas writes a table
+        return _sheet(document, weights, name, options)  # as pandas writes a table
     if found["weights"] is not None:
         if weights is not None:
             raise InputError(f"{name} has weights of its own. Give the weights only once.")
         weights = weights_sheet(found["weights"], name)
-    sheet = _sheet(found["components"], weights, name, asked)
+    sheet = _sheet(found["components"], weights, name, options)
     sheet = _named(sheet, found["alternatives"], name)
     return with_unknown_keys(sheet, document)
 
@@ -81,6 +81,15 @@ def with_unknown_keys(sheet: Sheet, document: Mapping[Any, Any]) -> Sheet:
     known = {*_STORED_KEYS, *(key for spellings in _KEYS.values() for key in spellings)}
     unknown = [str(key) for key in document if str(key).lower() not in known]
     refuse_other_models(unknown, sheet.name)
+    m = len(sheet.rows[0])
+    for key, value in document.items():
+        sizes = (m - 1, m) if m - 1 != len(sheet.rows) else (m,)
+        is_by_place = isinstance(value, list) and len(value) in sizes and str(key) in unknown
+        if is_by_place and all(is_number(str(entry)) for entry in value):
+            raise InputError(
+                f"{sheet.name}: the key {quoted(key)} has a number for each place, so it may "
+                "belong to another model, such as Benter's. If it does not, remove it."
+            )
     if not unknown:
         return sheet
     keys = listing([json.dumps(key[:40], ensure_ascii=False) for key in unknown])
@@ -101,17 +110,19 @@ def _named(sheet: Sheet, alternatives: Any, name: str) -> Sheet:
     return with_names(sheet, list(map(str, _items(alternatives, f"{name}, alternatives"))))
 
 
-def _sheet(components: Any, weights: Sheet | None, name: str, asked: Asked) -> Sheet:
-    sheet = _frame(components) if _is_frame(components) else _matrix(components, name)
+def _sheet(components: Any, weights: Sheet | None, name: str, options: TableOptions) -> Sheet:
+    sheet = _frame(components) if is_frame(components) else _matrix(components, name)
     if sheet.row_labels or sheet.column_labels:
         sheet = _with_text_as_labels(sheet)
-        if weights is not None and not _is_frame(components):  # so each worth was named as one
-            asked = replace(asked, keep=tuple(n for side in sheet.sides for n in side.column_names))
-        return oriented(sheet, weights, asked, rows_first=True)
-    if asked.omit or asked.weight_label:
+        if weights is not None and not is_frame(components):  # so each worth was named as one
+            options = replace(
+                options, keep=tuple(n for side in sheet.sides for n in side.column_names)
+            )
+        return oriented(sheet, weights, options, rows_first=True)
+    if options.omit or options.weight_label:
         raise InputError(f"{name} is not a table, so no row or column can be named. Edit the file.")
     if weights is None:
-        if asked.weights_needed and len(sheet.rows) > 1:
+        if options.weights_needed and len(sheet.rows) > 1:
             raise InputError(f'{name} has no "weights". Write {_EXAMPLE}.')
         return replace(sheet, weights=[Cell(1, name)] * len(sheet.rows))
     # Bare rows are components, unless both their number and their sums say otherwise.
@@ -145,22 +156,15 @@ def _matrix(components: Any, name: str) -> Sheet:
 
 
 def _frame(frame: Any) -> Sheet:
-    """Column by column, since a frame's rows would turn float32 into longer floats."""
-    titles = [str(title) for title in frame.columns]
-    index = [str(label) for label in getattr(frame, "index", range(len(frame)))]
-    if len(set(titles)) < len(titles):
-        raise InputError("The DataFrame repeats a column's name. Give each its own.")
-    if not titles or not index:
-        raise InputError("The DataFrame is empty. Give it weights and worths.")
-    columns = [list(frame[title].to_numpy()) for title in frame.columns]
+    columns = columns_of(frame)
+    titles, index = [title for title, _ in columns], getattr(frame, "index", range(len(frame)))
+    if len(set(titles)) < len(titles) or not (titles and len(index)):
+        raise InputError("The DataFrame is empty, or repeats a column's name. Give each its own.")
+    places = [f"The DataFrame, row {quoted(str(label))}, column" for label in index]
     rows = [
-        [
-            Cell(column[i], f"The DataFrame, row {quoted(label)}, column {quoted(title)}")
-            for title, column in zip(titles, columns, strict=True)
-        ]
-        for i, label in enumerate(index)
+        [Cell(x[i], f"{at} {quoted(name)}") for name, x in columns] for i, at in enumerate(places)
     ]
-    return Sheet("The DataFrame", rows, index, titles)
+    return Sheet("The DataFrame", rows, list(map(str, index)), titles)
 
 
 def _with_text_as_labels(sheet: Sheet) -> Sheet:
@@ -176,10 +180,6 @@ def _with_text_as_labels(sheet: Sheet) -> Sheet:
 def _labels(values: Any) -> list[str] | None:
     """The keys of a dict, or the index of a Series."""
     return [str(key) for key, _ in values.items()] if hasattr(values, "items") else None
-
-
-def _is_frame(value: object) -> bool:
-    return hasattr(value, "columns") and hasattr(value, "to_numpy")
 
 
 def _is_collection(value: object) -> bool:

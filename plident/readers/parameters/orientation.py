@@ -1,50 +1,51 @@
 """Turn a sheet so that each row is a component, and give it its weights."""
 
+import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from plident.errors import InputError
 from plident.model.numbers import quoted
-from plident.readers.parameters.asked import Asked
-from plident.readers.parameters.extras import without_labelled_extras
-from plident.readers.parameters.sheet import Cell, Sheet, line_of
-from plident.readers.parameters.sums import are_whole
-from plident.readers.parameters.surplus import without_surplus
-from plident.readers.parameters.vocabulary import COMPONENT_LABEL, is_number, is_value
+from plident.readers.parameters.extras import without_labelled_extras, without_surplus
+from plident.readers.parameters.labels import COMPONENT_LABEL, TableOptions
+from plident.readers.parameters.sheet import Cell, Sheet, are_whole, line_of
+
+_INDEX = re.compile(r"\d+|(?<=[_.])[a-z]$")
 
 
 def oriented(
-    sheet: Sheet, weights: Sheet | None, asked: Asked, *, rows_first: bool = False
+    sheet: Sheet, weights: Sheet | None, options: TableOptions, *, rows_first: bool = False
 ) -> Sheet:
     """The mixture's part of a table. `rows_first` makes the rows components if nothing tells."""
-    sheet = without_labelled_extras(sheet, asked)
-    _refuse_words(sheet)
-    own = [(side, r) for side in sheet.sides for r in _rows_named(side, asked.is_weights)]
+    sheet = without_labelled_extras(sheet, options)
+    own = [(side, r) for side in sheet.sides for r in _rows_named(side, options.is_weights)]
     if len(own) > 1 or (own and weights is not None):
         side, index = own[-1]
         raise InputError(
             f"{side.rows[index][0].place}: these are labelled as weights, and so the weights are "
             "given twice. Keep one set. If this is an alternative, name it with --keep."
         )
-    if not own and asked.weight_label is not None:
+    if not own and options.weight_label is not None:
         raise InputError(
-            f"{sheet.name} has no row or column {quoted(asked.weight_label)}, for --weight-label."
+            f"{sheet.name} has no row or column {quoted(options.weight_label)}, for --weight-label."
         )
     if weights is not None:
         sheet = with_weights(_turned_to_fit(sheet, _vector(weights), rows_first), weights)
-    elif found := _weights_within(sheet, own, asked):
+    elif found := _weights_within(sheet, own, options):
         side, index = found
         sheet = replace(side.without_row(index).transposed(), weights=side.rows[index])
     else:
-        sheet = _with_equal_weights(sheet, asked.weights_needed)
-    return without_surplus(sheet, asked) if sheet.rows else sheet
+        sheet = _with_equal_weights(sheet, options.weights_needed)
+        _refuse_stacked_components(sheet, options)
+    return without_surplus(sheet, options) if sheet.rows else sheet
 
 
 def _weights_within(
-    sheet: Sheet, labelled: list[tuple[Sheet, int]], asked: Asked
+    sheet: Sheet, labelled: list[tuple[Sheet, int]], options: TableOptions
 ) -> tuple[Sheet, int] | None:
     """The row or column of weights. They sum to a whole, and so do the worths without them."""
-    if labelled and (asked.weight_label or line_of(labelled[0][0].rows[labelled[0][1]]).is_whole):
+    if labelled and (options.weight_label or line_of(labelled[0][0].rows[labelled[0][1]]).is_whole):
         return labelled[0]
     summing = [(side, r) for side in sheet.sides for r in _like_weights(side)]
     if not labelled:
@@ -75,20 +76,19 @@ def _like_weights(side: Sheet) -> list[int]:
     return [r for r in summing if are_whole([line.without([r]) for line in crossing])]
 
 
-def _refuse_words(sheet: Sheet) -> None:
-    """A row or column with no number at all may be a remark, or damaged data."""
-    for side in sheet.sides:
-        for name, cells in zip(side.transposed().column_names, side.rows, strict=True):
-            texts = [cell.value for cell in cells if isinstance(cell.value, str)]
-            if (
-                len(texts) == len(cells) > 1
-                and not any(map(is_number, texts))
-                and not all(map(is_value, texts))
-            ):
-                raise InputError(
-                    f"{cells[0].place}: {quoted(name)} has no numbers. Fill them in, or leave it "
-                    f"out with --omit {quoted(name)}."
-                )
+def _refuse_stacked_components(sheet: Sheet, options: TableOptions) -> None:
+    """Programs for latent classes print one column, with the class in each name."""
+    indices = defaultdict(set)
+    for label in sheet.column_labels or ():
+        if index := _INDEX.search(label):
+            indices[label[: index.start()], label[index.end() :]].add(index[0])
+    classes = [own for own in indices.values() if len(own) > 1]
+    if len(classes) > 1 and classes[0] == classes[1] and not options.keep:
+        raise InputError(
+            f"{sheet.name}: the labels name {len(classes[0])} classes, and any other may be the "
+            "logit of a weight. Give each class a column, with a row of weights that sum to 1. If "
+            "all are alternatives, name one with --keep."
+        )
 
 
 def with_weights(sheet: Sheet, weights: Sheet) -> Sheet:

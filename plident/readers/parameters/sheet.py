@@ -1,14 +1,16 @@
-"""A rectangle of numbers with its labels."""
+"""A rectangle of numbers with its labels, and whether its lines sum to 1 or to 100."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from plident.errors import InputError
 from plident.model.numbers import Printed, printed
 from plident.notes import Doubt
-from plident.readers.parameters.sums import Line
+
+_EXACT = 1e-9
+_LOOSEST = 0.05  # of the whole, however few digits were printed
 
 
 class Cell(NamedTuple):
@@ -26,17 +28,53 @@ class Cell(NamedTuple):
             raise InputError(f"{self.place}: {error}") from None
 
     @property
-    def is_integer(self) -> bool:
-        return str(self.value).removesuffix(".0").isdigit()
-
-    @property
     def is_bound(self) -> bool:
         return isinstance(self.value, str) and self.value.lstrip().startswith("<")
 
 
+class Line(NamedTuple):
+    """The numbers of a row or column. NaN stands for a cell that is none, and sums to nothing."""
+
+    values: list[float]
+    places: list[int]  # decimal places, as printed
+
+    def without(self, indices: Sequence[int]) -> "Line":
+        kept = sorted(set(range(len(self.values))) - set(indices))
+        return Line([self.values[j] for j in kept], [self.places[j] for j in kept])
+
+    @property
+    def miss(self) -> float:
+        """How far the sum is from 1 or 100, as a share of it."""
+        total = sum(self.values)
+        return min(abs(total - 1), abs(total / 100 - 1))
+
+    @property
+    def is_exact(self) -> bool:
+        return self.miss <= _EXACT
+
+    @property
+    def is_near(self) -> bool:
+        """Whether rounding could explain the miss."""
+        slack = len(self.values) * 10.0 ** -max(self.places, default=0) / 2
+        is_percent = sum(self.values) > 10
+        if not is_percent and not any(self.places):
+            return self.is_exact  # shares of 1 are not rounded to whole numbers
+        return self.miss <= slack / (100 if is_percent else 1) + _EXACT
+
+    @property
+    def is_whole(self) -> bool:
+        return self.is_near and self.miss <= _LOOSEST
+
+
+def are_whole(lines: Sequence[Line]) -> bool:
+    """Whether every line sums to 1, or every line to 100."""
+    return all(line.is_whole for line in lines) and len({sum(x.values) > 10 for x in lines}) == 1
+
+
 def line_of(cells: Sequence[Cell] | None) -> Line:
     """The cells, as numbers to sum."""
-    return Line.of(cell.value for cell in cells or ())
+    pairs = [_number(str(cell.value)) for cell in cells or ()]
+    return Line([value for value, _ in pairs], [places for _, places in pairs])
 
 
 @dataclass(frozen=True)
@@ -75,8 +113,8 @@ class Sheet:
         return replace(self, rows=rows, column_labels=labels)
 
     def without_columns(self, indices: Sequence[int]) -> "Sheet":
-        if not indices:
-            return self
+        if len(indices) == len(self.rows[0]):
+            raise InputError(f"{self.name} has no numbers left. Give weights and worths.")
         return self.with_columns(sorted(set(range(len(self.rows[0]))) - set(indices)))
 
     def without_row(self, index: int) -> "Sheet":
@@ -85,3 +123,13 @@ class Sheet:
 
     def doubting(self, note: str) -> "Sheet":
         return replace(self, notes=(*self.notes, Doubt(note)))
+
+
+@lru_cache(maxsize=2**16)
+def _number(cell: str) -> tuple[float, int]:
+    text = cell.strip()
+    try:
+        value, places = printed(text.removeprefix("<"))
+        return 0.0 if text[0] == "<" else float(value), 12 if places is None else min(places, 12)
+    except (InputError, OverflowError):
+        return float("nan"), 0

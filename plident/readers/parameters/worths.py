@@ -1,16 +1,19 @@
 """From cells to an exact mixture: printed zeros, bounds and log-worths."""
 
+from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
+from math import exp
 from typing import Any
 
 from plident.algebra.balls import significant
 from plident.certificate.limits import size_problem
 from plident.errors import InputError
 from plident.model.mixture import Mixture
-from plident.model.numbers import Printed, quoted
+from plident.model.numbers import Printed, listing, quoted
 from plident.model.rounding import Rounding
 from plident.notes import ZerosReplaced
+from plident.readers.parameters.labels import TableOptions
 from plident.readers.parameters.sheet import Cell, Sheet
 
 LOG_DIGITS = 30
@@ -18,8 +21,12 @@ MAX_ROUNDED_PLACES = 8  # a table with more was written by a program, and not ro
 MAX_LOG_RANGE = 1_500
 
 
-def mixture_of(sheet: Sheet, log: bool, **terms: Any) -> Mixture:
+def mixture_of(sheet: Sheet, options: TableOptions, **terms: Any) -> Mixture:
     """The mixture of a sheet that has weights. `terms` are keywords of `Mixture`."""
+    log = options.log
+    if options.reference and not log:
+        raise InputError("--reference names an alternative whose log-worth is 0. Give --log too.")
+    sheet = _with_reference(sheet, options) if log else _without_zeros(sheet)
     if problem := size_problem(len(sheet.rows[0]) if sheet.rows else 0, len(sheet.rows)):
         raise InputError(f"{sheet.name}: {problem}")
     numbers = [[cell.number() for cell in row] for row in sheet.rows]
@@ -34,6 +41,35 @@ def mixture_of(sheet: Sheet, log: bool, **terms: Any) -> Mixture:
         return Mixture(weights, rows, names, notes=notes, rounding=rounding, **terms)
     except InputError as error:
         raise InputError(f"{sheet.name}: {error}") from None
+
+
+def _with_reference(sheet: Sheet, options: TableOptions) -> Sheet:
+    """Logit programs leave out the alternative that they hold at 0."""
+    if isinstance(name := options.reference, str):
+        rows = [[Cell(0, sheet.name), *row] for row in sheet.rows]
+        labels = [name, *(sheet.column_labels or [""] * len(sheet.rows[0]))]
+        return replace(sheet, rows=rows, column_labels=labels)
+    for values, places in sheet.lines if name is None else ():
+        slack = len(values) * 10.0 ** -max(*places, 1) / 2
+        are_shares = max(values) <= 0 and abs(sum(map(exp, values)) - 1) <= slack
+        if not (0 in values or are_shares) and abs(sum(values)) > slack:
+            raise InputError(
+                f"{sheet.name}: no alternative is 0 and the log-worths are not centred, so a "
+                "reference alternative may have been left out, as logit programs do. Name it with "
+                f"--reference, or give --no-reference if there are only {len(values)}."
+            )
+    return sheet
+
+
+def _without_zeros(sheet: Sheet) -> Sheet:
+    """An alternative of worth 0 in each of several components is in no ranking."""
+    columns = enumerate(zip(*sheet.rows, strict=True) if len(sheet.rows) > 1 else ())
+    zeros = [j for j, cells in columns if not any(cell.number().value for cell in cells)]
+    if not zeros or len(zeros) > len(sheet.rows[0]) - 2:
+        return sheet
+    names = sheet.column_labels or [f"a{j + 1}" for j in range(len(sheet.rows[0]))]
+    note = f"Set aside {listing([quoted(names[j]) for j in zeros])}: 0 in every component."
+    return replace(sheet, column_labels=names).without_columns(zeros).doubting(note)
 
 
 def _refuse_stray_percent(cells: list[Cell]) -> None:
@@ -93,13 +129,13 @@ def _positive(sheet: Sheet, numbers: list[list[Printed]]) -> tuple[list[list[Fra
         return rows, []
     _check_not_blank(sheet, rows)
     small = _quarter(numbers, sheet.rows[vanished[0][0]][vanished[0][1]])
+    tiny = [min(small, sum(row, Fraction(0)) / 400 or small) for row in rows]
     for r, i in vanished:
-        rows[r][i] = small
-    listed = ", ".join(f"worth {i + 1} of component {r + 1}" for r, i in vanished[:6])
-    more = f" and {len(vanished) - 6} more" if len(vanished) > 6 else ""
+        rows[r][i] = tiny[r]
+    listed = listing([f"worth {i + 1} of component {r + 1}" for r, i in vanished], 6)
     note = ZerosReplaced(
-        f"A worth printed as zero or as a bound was read as {significant(small, 2)}, a quarter of "
-        f"the table's last decimal place: {listed}{more}."
+        f"A worth printed as zero or a bound was read as {significant(tiny[vanished[0][0]], 2)}, "
+        f"the less of a quarter of the last decimal place and 0.25% of its row: {listed}."
     )
     return rows, [note]
 

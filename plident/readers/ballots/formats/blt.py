@@ -1,13 +1,15 @@
-"""The BLT format of programs that count single transferable votes.
+"""The BLT format of programs that count single transferable votes, and its Scottish CSV form.
 
-Candidates and seats; any who withdrew; a line for each ballot, as "12 1 2=3 0"; a 0; the names.
+Candidates and seats; any who withdrew; each ballot, as "12 1 2=3 0"; a 0; the names; a title.
 """
 
+import csv
 import re
+from collections.abc import Iterator
 
 from plident.errors import InputError
-from plident.model.ballots import check_alternatives
 from plident.model.numbers import listing, quoted
+from plident.model.orders import check_alternatives
 from plident.notes import Doubt
 from plident.readers.ballots.formats.lines import (
     START,
@@ -23,53 +25,90 @@ from plident.readers.ballots.items import Reading
 from plident.readers.source import Source
 from plident.readers.tables import words
 
-_OPENING = re.compile(r"(\s*#.*\n)*\s*\d{1,9}[ \t]+\d+[ \t]*(#.*)?\n")
-_END = re.compile(r"^[ \t]*0[ \t]*(#.*)?\n\s*[^\d\s]", re.M)
-_WITHDRAWN = re.compile(r"-\d+( -\d+)*")
-_ID = re.compile(r"^\([^()]*\) ?")
-_QUOTED = re.compile(r'"[^"]*"|#.*')
+_OPENING = re.compile(r'(\s*#.*\n|\s*/\*(?s:.*?)\*/)*\s*"?\d{1,9}"?([ \t,;]+)"?\d+"?[ \t,;]*[#/\n]')
+_END = re.compile(r"(^|\s0\s)[ \t]*0[ \t,;]*(#.*)?\s+[^\d\s]", re.M)
+_CANDIDATE = re.compile(r'^"?Candidate \d+"? ?([,;\t]).*', re.M | re.I)
+_COMMENT = re.compile(r'("[^"\n]*"|^# ?ALTERNATIVE NAME.*)|/\*(?s:.*?)\*/|#.*', re.M)
+_NAMED = re.compile(r"^# ?ALTERNATIVE NAME \d+ ?: ?")
+_PARTY = re.compile(r"(.+?) ?\((.+)\)")
 
 
 def read_blt(source: Source) -> Reading | None:
     """The ballots, or None if the content is not BLT."""
-    if not (_OPENING.match(source.text[:START]) and _END.search(source.text)):
+    if not _OPENING.match(source.text[:START]):
         return None
-    lines = [(number, text) for number, line in lines_of(source) if (text := _uncommented(line))]
-    end = [line for _, line in lines].index("0")
-    m = int(lines[0][1].split()[0])
+    if candidates := list(_CANDIDATE.finditer(source.text)):
+        rows = [next(csv.reader([row[0]], delimiter=row[1])) for row in candidates]
+        people = [[cell.strip() for cell in row[1:3] if cell.strip()] for row in rows]
+        head, *lines = lines_of(re.sub('[,;"]', " ", source.text[: candidates[0].start()]))
+        m = int(head[1].split()[0])
+        return _read(source.name, m, people, [line for line in lines if line[1] != "0"])
+    if not _END.search(source.text):
+        return None
+    lines = lines_of(_COMMENT.sub(lambda m: m[1] or "\n" * m[0].count("\n"), source.text))
+    m, ballots = int(re.findall(r"\d+", lines[0][1])[0]), list[Line]()
+    rest = list(_after_ballots(lines[1:], ballots))
+    return _read(source.name, m, _people(rest, m), ballots)
+
+
+def _after_ballots(lines: list[Line], ballots: list[Line]) -> Iterator[str]:
+    """Add each ballot to `ballots`, and yield the text after the last. A 0 ends one, not a line."""
+    own: list[str] = []
+    for at, (number, line) in enumerate(lines):
+        tokens = line.replace(",", " ").split()
+        for i, token in enumerate(tokens):
+            if token == "0" and not own and not "".join(tokens[i + 1 : i + 2]).isdigit():
+                yield from filter(None, [" ".join(line.split()[i + 1 :])])
+                yield from (text for _, text in lines[at + 1 :])
+                return
+            if (token == "0" and own) or (not own and re.fullmatch(r"-\d+", token)):
+                ballots.append((number, " ".join(own or [token])))
+                own = []
+            else:
+                own.append(token)
+
+
+def _people(lines: list[str], m: int) -> list[list[str]]:
+    """Each candidate's name and any party: on a line each, or several names in quotation marks."""
+    if len(lines) < m:
+        return [[name] for line in lines for name in words(line)]
+    lines = [_NAMED.sub("", line) for line in lines[:m]]
+    texts = [line.split('"') if line.startswith('"') else [line] for line in lines]
+    people = [[part.strip() for part in parts if part.strip()] or ["?"] for parts in texts]
+    if not any(len(person) > 1 for person in people):
+        matches = [match for person in people if (match := _PARTY.fullmatch(person[0]))]
+        return [list(match.groups()) for match in matches] if len(matches) == m else people
+    if any('""' in line or len(words(line)) != 2 for line in lines):
+        return people
+    # Some councils put the party first. It may recur, and is often one word.
+    first, last = (
+        (len(set(x)), sum(" " in y for y in x)) for x in zip(*map(words, lines), strict=True)
+    )
+    is_turned = last > first and last[1] == m and first[1] < m / 2
+    return [person[::-1] for person in people] if is_turned else people
+
+
+def _read(file: str, m: int, people: list[list[str]], ballots: list[Line]) -> Reading:
     check_alternatives(m)
-    names = {str(i): name for i, name in enumerate(_names(source.name, lines[end + 1 :], m), 1)}
-    index = {key: i for i, key in enumerate(names)}
-    orders, notes = lines[1:end], ["The file was read as BLT."]
-    if orders and _WITHDRAWN.fullmatch(orders[0][1]):
-        gone = listing([quoted(names.get(key[1:], key)) for key in orders.pop(0)[1].split()])
-        notes.append(Doubt(f"Kept {gone}, who withdrew. --drop strikes a candidate out."))
+    if len(people) < m or not all(people):
+        raise InputError(
+            f"{file} names {len(people)} of its {m} candidates. Check that it is whole."
+        )
+    names = {str(i): person[0] for i, person in enumerate(people[:m], 1)}
+    index, notes = {key: i for i, key in enumerate(names)}, ["The file was read as BLT."]
+    if parties := [f"{person[0]}, {person[-1]}" for person in people[:m] if len(person) > 1]:
+        notes.append(f"Parties: {'; '.join(parties)}.")
+    if gone := [quoted(names.get(text[1:], text)) for _, text in ballots if text[0] == "-"]:
+        notes.append(Doubt(f"Kept {listing(gone)}, who withdrew. --drop strikes a candidate out."))
 
     def parse(line: str) -> Order:
-        count, *places = _ID.sub("", line).split() or [""]
-        marked = [place for place in places if place not in ("0", "-")]  # the end, or a skip
+        count, *places = re.sub(r"^\([^()]*\) ?", "", line).split() or ["1"]
+        if line[0] == "(" and count != "1":
+            raise InputError("a ballot with an id has the weight 1. Write a 1 after each id.")
+        marked = [place for place in places if place not in ("0", "-")]  # a skipped place
         entries = [(key, at) for at, place in enumerate(marked) for key in place.split("=")]
         items = numbered([key for key, _ in entries], index)
         return count_of(count, "5 2 1 3 0"), items, [at for _, at in entries]
 
-    found = read_lines(source.name, orders, parse)
-    return found._replace(alternatives=distinct(names), notes=notes + found.notes)
-
-
-def _uncommented(line: str) -> str:
-    if "#" not in line:
-        return line
-    return _QUOTED.sub(lambda match: match[0] if match[0][0] == '"' else "", line).strip()
-
-
-def _names(file: str, lines: list[Line], m: int) -> list[str]:
-    """A name on each line, or else several in quotation marks. The election's title follows."""
-    if len(lines) >= m:
-        names = [" ".join(words(line)).strip() for _, line in lines]
-    else:
-        names = [name for _, line in lines for name in words(line)]
-    if len(names) < m:
-        raise InputError(
-            f"{file} names {len(names)} of its {m} candidates. Check that it is whole."
-        )
-    return names[:m]
+    found = read_lines(file, (ballot for ballot in ballots if ballot[1][0] != "-"), parse)
+    return found._replace(alternatives=distinct(names), notes=notes + found.notes, partial="top")

@@ -13,7 +13,6 @@ from plident.model.numbers import quoted
 from plident.notes import Doubt
 from plident.readers.ballots.grid import check_cells
 from plident.readers.ballots.items import Reading
-from plident.readers.source import Source
 
 WHOLE = re.compile(r"\d{1,15}", re.ASCII)
 START = 200_000  # characters in which a format must show itself
@@ -22,9 +21,9 @@ Line = tuple[int, str]
 Order = tuple[int, Sequence[int], Sequence[int]]  # a count, alternatives, and the place of each
 
 
-def lines_of(source: Source) -> list[Line]:
+def lines_of(text: str) -> list[Line]:
     """The lines that are filled, with single spaces and without a spreadsheet's padding."""
-    stripped = (" ".join(line.split()).rstrip(",; ") for line in source.text.split("\n"))
+    stripped = (" ".join(line.split()).rstrip(",; ") for line in text.split("\n"))
     return [(number, line) for number, line in enumerate(stripped, 1) if line]
 
 

@@ -47,8 +47,8 @@ def read_preflib(source: Source) -> Reading | None:
     """The ballots, or None if the content is not PrefLib's, whatever the file is called."""
     start = source.text[:START]
     if _PRESENT.search(start) and not _ARROWS.search(start):
-        return _read(source.name, _present(source.name, lines_of(source)))
-    parts = _old(lines_of(source)) if _OLD.match(start) else None
+        return _read(source.name, _present(source.name, lines_of(source.text)))
+    parts = _old(lines_of(source.text)) if _OLD.match(start) else None
     return None if parts is None else _read(source.name, parts)
 
 
@@ -71,7 +71,8 @@ def _present(name: str, lines: list[Line]) -> _Parts:
         m = len(names) or max(map(int, items), default=0)
     check_alternatives(m)
     first = 0 if "0" in names else 1
-    names = {str(i): str(i) for i in range(first, first + m)} | names
+    if len(names) < m:
+        names = {str(i): str(i) for i in range(first, first + m)} | names
     return _Parts(names, orders, ":", fields)
 
 
@@ -103,7 +104,7 @@ def _read(name: str, parts: _Parts) -> Reading:
             *found.notes,
             *_broken_promises(parts, found),
         ],
-        partial="subset" if NOT_OFFERED in parts.fields.items() else "top",
+        partial="subset" if NOT_OFFERED in parts.fields.items() else None,
     )
 
 

@@ -3,132 +3,116 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
-from typing import NamedTuple
+from itertools import combinations
 
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.ballots import EMPTY, Floats, Integers, distinct_rows
-from plident.model.numbers import quoted
+from plident.model.numbers import listing, quoted
+from plident.model.orders import EMPTY, Floats, Integers
+from plident.model.voters import first_change
 from plident.readers.ballots.columns import Columns, Proposal
 from plident.readers.ballots.grid import Grid, check_cells
-from plident.readers.ballots.items import Reading, read_names, twice
+from plident.readers.ballots.items import Reading, check_names, read_items, repeated
 from plident.readers.ballots.layouts import ranks as sign
 from plident.readers.ballots.layouts.rankings import read_ranks
-from plident.readers.ballots.titles import ITEM, POSITION, RANK, TASK, VOTER, WINNER
-from plident.readers.cells import number, rank
+from plident.readers.ballots.titles import ITEM, POSITION, RANK, TASK, VOTER, WINNER, is_numbered
+from plident.readers.cells import rank
 
-_BEST = re.compile(r"best|most")
-_WORST = re.compile(r"worst|least")
-_FLAGS = dict.fromkeys(("1", "true", "yes", "y", "x"), 1) | dict.fromkeys(
-    ("0", "false", "no", "n"), 0
-)
-_MOST_SEARCHED = 12  # columns
-_ROWS_TESTED = 200
+_BEST, _WORST = re.compile(r"best|most"), re.compile(r"worst|least")
+_YES, _NO = {"1", "true", "yes", "y", "x"}, {"", "0", "false", "no", "n"}
+_KEYS = {"voter": VOTER, "task": TASK}
+_MOST_SEARCHED = 10  # columns
+_ROWS_TESTED = 5_000
 
 
-class Form(NamedTuple):
-    """The role of each column."""
-
-    keys: list[int]  # that together tell one ballot from another, such as judge and session
-    item: int
-    mark: int  # the rank, or the flag
-    is_flag: bool
-
-
-def by_titles(table: Columns) -> Iterator[Proposal]:
-    """Titles for the ballot, the item and its rank or flag."""
+def propose(table: Columns) -> Iterator[Proposal]:
+    """Columns for the ballot, the item and its rank or flags, each named or titled so."""
+    roles = table.roles
     flags = [j for j in table.titled(WINNER, _BEST) if _holds_flags(table, j)]
-    ranks = table.titled(RANK) or ([] if flags else table.titled(POSITION))
-    marks, keys = ranks or flags, _keys(table)
-    items = [j for j in table.titled(ITEM) if j not in flags]
-    if not (marks and items and (keys or table.voters)):
+    items = roles["item"] or [j for j in table.titled(ITEM) if j not in flags]
+    titled = table.titled(*(kind for role, kind in _KEYS.items() if not roles[role]))
+    keys = roles["voter"] + roles["task"]
+    keys += [j for j in titled if np.bincount(table.grid.codes[:, j]).max() > 1]
+    keys = keys or titled
+    ranks = roles["rank"] or ([] if roles["chosen"] else table.titled(RANK))
+    flags = [] if ranks else roles["chosen"] or flags
+    if items and keys and not (ranks or flags):
+        ranks = _only_ranks(table, keys, items[0])
+    if not (items and keys and (ranks or flags)):
+        if roles["item"] or roles["rank"]:
+            needed = "Give --item, --rank or --chosen, and --task or --voter."
+            raise InputError(f"A role is missing for long form. {suggestion(table) or needed}")
         return
-    form = Form(keys, items[0], marks[0], is_flag=not ranks)
-    # A column with a title that we do not know may tell one voter's tasks apart.
-    tasks = [j for j in table.unknown if j not in (*keys, *marks, *items)]
-    forms = [form, *(form._replace(keys=[*keys, j]) for j in tasks[:_MOST_SEARCHED])]
-    proposal = _proposal(
-        table, next((f for f in forms if _holds(f, *_some_ballots(table, f.keys))), form)
-    )
-    if len(marks) > 1:
-        objection = (
-            f"The columns {table.named(marks)} could each hold the rank. --ignore all but one."
-        )
-        proposal = proposal._replace(objection=objection)
-    yield proposal
+    worst = [j for j in table.titled(_WORST) if _holds_flags(table, j)]
+    marks = ranks or flags[:1] + (roles["worst"] or worst)
+    objection = None
+    if len(ranks or flags) > 1:
+        objection = f"{table.named(ranks or flags)} could each be meant. Give --rank or --chosen."
+    read = partial(_read, table, keys, items[0], marks, are_flags=not ranks)
+    yield Proposal([*keys, items[0], *marks], read, objection)
 
 
-def by_cells(table: Columns) -> Iterator[Proposal]:
-    """Columns such that each ballot has each item once, and ranks 1, 2, 3, … or one flag."""
-    keys, searched = _keys(table), table.unknown[:_MOST_SEARCHED]
-    words = [j for j in searched if not table.holds_ranks(j) and not _holds_flags(table, j)]
-    marks = [j for j in searched if j not in words and j not in keys]
-    items = [
-        j for j in table.titled(ITEM) or words if len(table.names([j])) < len(table.sample.lines)
+def suggestion(table: Columns) -> str | None:
+    """The options that would read the table, if some columns give each ballot an item once."""
+    grid, roles = table.grid.rows(slice(_ROWS_TESTED)), table.roles
+    named = roles["voter"] + roles["task"]
+    rest = [j for j in table.free if len(set(table.sample.cells(j))) > 1][:_MOST_SEARCHED]
+    words = [j for j in rest if not table.holds_ranks(j) and not _holds_flags(table, j)]
+    forms = []
+    for item in roles["item"] or table.titled(ITEM) or words[::-1] or rest[::-1]:
+        for more in (keys for size in range(3) for keys in combinations(set(rest) - {item}, size)):
+            if (keys := [*named, *sorted(more)]) and _has_each_item_once(grid, keys, item):
+                steps = np.diff(grid.groups(keys))
+                if not table.holds_ranks(item) or steps.min() >= 0:
+                    forms.append((np.count_nonzero(steps), keys, item))
+    if not forms:
+        return None
+    _, keys, item = min(forms, key=lambda form: form[0])  # a ballot's rows stand together
+    ballot = grid.groups(keys)
+    marks = roles["rank"] + roles["chosen"] + roles["worst"] or [
+        j for j in rest if j not in (*words, item) and _varies(grid, j, ballot)
     ]
-    if not (items and marks):
-        return
-    for key in [keys] if keys or table.voters else [[j] for j in searched]:
-        some = _some_ballots(table, key)
-        for item, mark in product(items, marks):
-            form = Form(key, item, mark, _holds_flags(table, mark))
-            if len({*key, item, mark}) == len(key) + 2 and _holds(form, *some):
-                yield _proposal(table, form)
+    flags = [j for j in marks if _holds_flags(table, j)]
+    keys.sort(key=lambda j: (j not in roles["voter"], np.count_nonzero(np.diff(grid.codes[:, j]))))
+    is_person = len(keys) > 1 or keys[0] in roles["voter"] + table.titled(VOTER)
+    chosen = [("voter" if is_person else "task", keys[0]), *(("task", j) for j in keys[1:])]
+    chosen += [("item", item), *zip(("chosen", "worst"), flags, strict=False)]
+    chosen += [("rank", j) for j in marks[-1:] if not flags]
+    best = " --best last" if not flags and (table.ranks[:, marks[-1:]] < 0).any() else ""
+    options = " ".join(table.option(role, [j]) for role, j in chosen)
+    return f"If these are the roles, give {options}{best}." if marks else None
 
 
-def _proposal(table: Columns, form: Form) -> Proposal:
-    worst = [j for j in table.titled(_WORST) if form.is_flag and _holds_flags(table, j)]
-    columns = [*form.keys, form.item, form.mark, *worst]
-    return Proposal(columns, partial(_read, table, form, worst))
+def _has_each_item_once(grid: Grid, keys: list[int], item: int) -> bool:
+    n, ballots = len(grid.lines), grid.groups(keys).max() + 1
+    recurs = 2 * len(set(grid.codes[:, item].tolist())) <= n + 2
+    return bool(2 * ballots <= n and recurs and grid.groups([*keys, item]).max() + 1 == n)
 
 
-def _keys(table: Columns) -> list[int]:
-    """The columns of voters and of tasks, but for one that only numbers the rows."""
-    keys = table.titled(VOTER, TASK)
-    repeating = [j for j in keys if np.bincount(table.grid.codes[:, j]).max() > 1]
-    return repeating if repeating or table.voters else keys
+def _varies(grid: Grid, j: int, ballot: Integers) -> bool:
+    return first_change(grid.codes[:, j], ballot) is not None
+
+
+def _only_ranks(table: Columns, keys: list[int], item: int) -> list[int]:
+    """The one other column that varies within a ballot, if it holds 1, 2, 3, … in some order."""
+    ballot = table.grid.groups(keys)
+    others = [j for j in table.unknown if j != item and _varies(table.grid, j, ballot)]
+    if len(others) != 1 or _holds_flags(table, others[0]):
+        return []
+    values = table.grid.columns(others).read(lambda cell: rank(cell) or 0)[:, 0]
+    own = _gathered(values, ballot, 0)[:_ROWS_TESTED]
+    counts_rows = ((own == 0) | (own == np.arange(own.shape[1]) + 1)).all()
+    is_told = not counts_rows or others[0] in table.titled(POSITION)
+    return (
+        others
+        if is_told and np.median(own.max(axis=1)) > 1 and sign.is_mostly(sign.is_strict(own), own)
+        else []
+    )
 
 
 def _holds_flags(table: Columns, j: int) -> bool:
-    return {cell.casefold() for cell in table.sample.cells(j)} <= {"", *_FLAGS}
-
-
-def _key_codes(table: Columns, keys: list[int]) -> Integers:
-    codes = table.grid.codes[:, keys]
-    if table.voters is None:
-        return codes
-    return np.column_stack([codes, table.voters.of_row.astype(np.int32)])
-
-
-def _in_order(codes: Integers) -> Integers:
-    """Each row's ballot, numbered in order of appearance."""
-    first, ballot = distinct_rows(codes)
-    return np.asarray(np.argsort(np.argsort(first))[ballot])
-
-
-def _some_ballots(table: Columns, keys: list[int]) -> tuple[Grid, Integers]:
-    """The rows of the first ballots, wherever they stand, and the ballot of each."""
-    codes = _key_codes(table, keys)
-    rows = np.arange(len(codes))
-    for column in codes.T:
-        rows = rows[np.isin(column[rows], column[:_ROWS_TESTED])]
-    rows = rows[: _ROWS_TESTED**2]
-    return table.grid.rows(rows), _in_order(codes[rows])
-
-
-def _holds(form: Form, grid: Grid, ballot: Integers) -> bool:
-    """Whether each ballot has distinct items that recur in others, and ranks or one flag."""
-    items = grid.codes[:, form.item]
-    is_distinct = len(distinct_rows(np.column_stack([ballot, items]))[0]) == len(ballot)
-    if not is_distinct or len(set(items)) == len(ballot) or 2 * (ballot.max() + 1) > len(ballot):
-        return False
-    marks = grid.columns([form.mark]).read(
-        lambda cell: _FLAGS.get(cell.casefold(), -1) if form.is_flag else rank(cell) or 0
-    )
-    own = _gathered(marks[:, 0], ballot, 0)
-    return bool(own.any(axis=1).mean() >= sign.MOST and sign.is_strict(own).mean() >= sign.MOST)
+    return {cell.casefold() for cell in table.sample.cells(j)} <= _YES | _NO
 
 
 def _gathered(values: Floats | Integers, ballot: Integers, blank: int) -> Floats:
@@ -143,51 +127,75 @@ def _gathered(values: Floats | Integers, ballot: Integers, blank: int) -> Floats
     return rows
 
 
-def _read(table: Columns, form: Form, worst: list[int]) -> Reading:
-    grid = table.grid
-    for columns, what in ((form.keys, "voter"), ([form.item], "item")):
-        if (empty := (grid.codes[:, columns] == 0).any(axis=1)).any():
-            raise grid.error(int(empty.argmax()), f"the {what} is empty. Fill it in.")
-    found = read_names(grid.columns([form.item]), table.asked.alternatives)
-    item, marks = found.items[:, 0], grid.columns([form.mark])
-    ballot = _in_order(_key_codes(table, form.keys))
-    is_repeat = np.ones(len(ballot), bool)
-    is_repeat[np.unique(ballot * len(found.alternatives) + item, return_index=True)[1]] = False
-    if is_repeat.any():
-        row = int(is_repeat.argmax())
-        hint = "If a voter has several ballots, title the column that tells them apart 'task'."
-        raise grid.error(row, f"{twice(found.alternatives[item[row]])} {hint}")
-    mark, noun = table.named([form.mark]), table.named([form.item])
-    if form.is_flag:
-        place = 2 - marks.read(_flag)[:, 0] + grid.columns(worst).read(_flag).sum(axis=1)
-        how = f"{mark} flags the {noun} that is best"
+def _read(
+    table: Columns, keys: list[int], item: int, marks: list[int], *, are_flags: bool
+) -> Reading:
+    grid, options = table.grid, table.options
+    for columns, what in ((keys, "voter"), ([item], "item")):
+        grid.refuse(grid.codes[:, columns] == 0, f"the {what} is empty. Fill it in.".format)
+    found, ballot = read_items(grid.columns([item]), options, ties=False), grid.groups(keys)
+    items = _gathered(found.items[:, 0], ballot, EMPTY).astype(np.int16)
+    found = found._replace(items=items, ballot_of=ballot)
+    _check_tasks(table, keys, item, found)
+    check_names(grid.rows(found.first_rows), found, options)
+    if are_flags:
+        signs = grid.columns(marks).read(_flag) @ [-1, 1][: len(marks)]
+        place, how = 2 + signs, f"{table.named(marks)} flagging the best and any worst"
     else:
-        place = read_ranks(marks)[:, 0].astype(np.float64)
-        _refuse_ranks_from_zero(marks, ballot)
-        how = f"the {mark} of each {noun}, with 1 the best"
-    items = _gathered(np.where(place > 0, item, EMPTY), ballot, EMPTY).astype(np.int16)
-    keys = [*(["voter"] if table.voters else []), *(table.named([j]) for j in form.keys)]
-    note = f"The rows were read in long form: a ballot for each {' and '.join(keys)}, and {how}."
+        place, how = (
+            _places(table, marks[0], ballot).astype(float),
+            f"ranks under {table.named(marks)}",
+        )
     places = _gathered(place, ballot, 0).astype(np.int32)
-    partial = "subset" if form.is_flag else "top"
-    return Reading(
-        items, places, found.alternatives, [note, *found.notes], partial, ballot_of=ballot
-    )
+    voter = (table.roles["voter"] or [j for j in keys if j in table.titled(VOTER)])[:1]
+    of_voter = grid.rows(found.first_rows).groups(voter) if voter else np.arange(len(items))
+    are_signs = are_flags or (table.ranks[:, marks] < 0).any()
+    is_offer = are_signs or found.sets_of(of_voter).max() > 1
+    if is_offer or (options.partial == "subset" and found.sets_of(of_voter * 0).max() > 1):
+        places[places == 0] = -1 if options.best == "last" else places.max() + 1
+    items[places == 0] = EMPTY
+    note = f"The rows were read in long form: a ballot for each {table.named(keys)}, with {how}."
+    found.notes.insert(0, note)
+    return found._replace(places=places, partial="subset" if is_offer else None)
+
+
+def _check_tasks(table: Columns, keys: list[int], item: int, found: Reading) -> None:
+    """Each ballot has an item once, and a voter's tasks are not different questions."""
+    grid, again = table.grid, repeated(found.items)
+    if again.any():
+        rows = _gathered(np.arange(len(grid.lines)), grid.groups(keys), 0)[again]
+        name = quoted(grid.labels[grid.codes[rows.min(), item]])
+        raise grid.error(
+            int(rows.min()),
+            f"the alternative {name} is on this ballot twice. Keep one of its places, or name the "
+            "column that tells a voter's ballots apart with --task, or pick the rows of one of its "
+            f"labels with --question. {suggestion(table) or ''}".strip(),
+        )
+    for j in set(keys) & set(table.titled(TASK)) if len(keys) > 1 else ():
+        labels = list(dict.fromkeys(grid.rows(slice(_ROWS_TESTED)).cells(j)))
+        is_one_set = found.sets_of(np.zeros(len(found.items), np.int64)).max() == 1
+        if is_one_set and len(labels) > 1 and not (table.is_numeric([j]) or is_numbered(labels)):
+            raise InputError(
+                f"Every voter ranks the same items under each of {listing(labels)}. Pick one with "
+                f"--question or, if they ask the same thing, give {table.option('task', [j])}."
+            )
+
+
+def _places(table: Columns, j: int, ballot: Integers) -> Integers:
+    """With --best last the numbers are scores, among which 0 and -1 count like any other."""
+    column, are_scores = table.grid.columns([j]), table.options.best == "last"
+    places = read_ranks(column, are_scores=are_scores)[:, 0]
+    is_zero = (places == 0) & (column.codes[:, 0] != 0)
+    if ballot.max() > 0 and (np.bincount(ballot, is_zero) == 1).all():
+        raise column.error(
+            int(is_zero.argmax()),
+            "every voter has one rank of 0, which could be the best or unranked. Add 1 to all "
+            "ranks, or remove the rows that are unranked, or give --best last for scores.",
+        )
+    return places
 
 
 def _flag(label: str) -> float:
-    if label.casefold() not in _FLAGS:
+    if label.casefold() not in _YES | _NO:
         raise InputError(f"{quoted(label)} is not a flag. Write 1 for chosen, and 0 for not.")
-    return _FLAGS[label.casefold()]
-
-
-def _refuse_ranks_from_zero(ranks: Grid, ballot: Integers) -> None:
-    """Taking 0 for "unranked" would make each voter's best the worst."""
-    zeros = [code for code, label in ranks.used().items() if number(label) == 0]
-    is_zero = np.isin(ranks.codes[:, 0], zeros)
-    if ballot.max() > 0 and (np.bincount(ballot, is_zero) == 1).all():
-        raise ranks.error(
-            int(is_zero.argmax()),
-            "every voter has one rank of 0, which could be the best or unranked. Add 1 to all "
-            "ranks, or remove the rows that are unranked.",
-        )
+    return label.casefold() in _YES

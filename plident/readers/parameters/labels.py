@@ -1,11 +1,15 @@
-"""What the labels and numerals in a table of parameters mean."""
+"""What the labels and numerals in a table of parameters mean, and what the caller says."""
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import product
 
 from plident.errors import InputError
 from plident.model.numbers import is_numeral, quoted
-from plident.readers.cells import decimal_point, is_blank, is_fault, plain
+from plident.readers.cells import decimal_point, is_blank, is_fault, name_key, plain
+
+SHEET_OPTION = "--parameter-sheet"
 
 _COMPONENT = r"(latent[ _])?(comp|component|block?|class|cluster|group|segment)"
 _ALTERNATIVE = r"(alternative|item|candidate|option|party|name|label)"
@@ -23,20 +27,47 @@ _OTHER_MODELS = {
     r"\b(damp(en)?(ing|ed)?|benter)\b": "Benter's model, with dampening,",
     r"\b(mallows|dispersion)\b": "the Mallows model",
     r"\bref(erence)? orders?\b": "the extended Plackett-Luce model",
+    r"\bintercept\b|^cons$": "a regression on covariates",
 }
 
-# The next three are matched with the plain words of a label.
+# The next two are matched with the plain words of a label.
 ERROR = re.compile(
     r"(.+ )?(s ?e|s ?d|std( ?(err|dev)\w*)?|stde(rr|v)|standard (error|deviation)s?|err|errors?"
     r"|ci|(lower|upper) (ci|bound|limit|\d+)|lcl|ucl)( .+)?|(se|sd)\d+|lower|upper|tie\d+"
 )
-TOTAL = re.compile(r"(grand )?(total|sum)s?")
-SUMMARY = re.compile(r"overall|pooled|population|(weighted )?(mean|average)|all")
+EXTRA = re.compile(
+    r"(grand )?(total|sum)s?|overall|pooled|population|(weighted )?(mean|average)|all"
+)
 
 REMARKS = re.compile(r"(note|comment|remark|description)s?", re.I)
 COMPONENT_LABEL = re.compile(rf"(g|{_COMPONENT})[ _.]?\d+", re.I)
 INDEX_TITLE = re.compile(_INDEX, re.I)  # over a column that numbers the components
 CORNER = re.compile(rf"{_INDEX}|{_ALTERNATIVE}{_SUFFIX}|", re.I)  # over any column of labels
+
+
+@dataclass(frozen=True)
+class TableOptions:
+    """The keywords of `read_mixture` that say what the rows and columns are."""
+
+    omit: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    weight_label: str | None = None
+    log: bool = False
+    reference: str | bool | None = None  # False if no alternative was left out
+    weights_needed: bool = True  # if not, components that have none get equal weights
+
+    def keeps(self, label: str) -> bool:
+        """Whether the caller said that this row or column is an alternative or a component."""
+        return name_key(label) in map(name_key, self.keep)
+
+    def is_weights(self, label: str) -> bool:
+        if self.weight_label is not None:
+            return name_key(label) == name_key(self.weight_label)
+        return is_weight_label(label) and not self.keeps(label)
+
+    def may_be_extra(self, label: str) -> bool:
+        is_labelled = ERROR.fullmatch(plain(label)) or EXTRA.fullmatch(plain(label))
+        return bool(is_labelled) and not (self.keeps(label) or self.is_weights(label))
 
 
 def is_weight_label(label: str) -> bool:
@@ -57,17 +88,10 @@ def are_proportions(rows: Sequence[Sequence[str]]) -> bool:
     return bool(values) and all(v.startswith(("0.", ".", "<")) or v.endswith("%") for v in values)
 
 
-def other_model(label: str) -> str | None:
-    """The model that has a parameter of this name, if Plackett-Luce has none."""
-    return next(
-        (name for sign, name in _OTHER_MODELS.items() if re.search(sign, plain(label))), None
-    )
-
-
 def refuse_other_models(labels: Iterable[str], file: str, remedy: str = "") -> None:
     """Raise an error if one of the labels names a parameter of another model."""
-    for label in labels:
-        if model := other_model(label):
+    for label, (sign, model) in product(labels, _OTHER_MODELS.items()):
+        if re.search(sign, plain(label)):
             raise InputError(
                 f"{file}: {quoted(label)} belongs to another model. It seems that {model} was "
                 f"fitted, and plident covers only mixtures of plain Plackett-Luce models.{remedy}"

@@ -1,43 +1,36 @@
 """What the caller says about the ballots. It settles whatever the table leaves in doubt."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 
 from plident.errors import InputError
-from plident.model.ballots import check_alternatives
 from plident.model.numbers import quoted
+from plident.model.orders import PARTIAL, check_alternatives
 
 Names = tuple[str, ...]
-Voter = str | Iterable[object] | None  # a column, or an id for each row
 
 
 @dataclass(frozen=True)
-class Asked:
+class ReadOptions:
     """The keywords of `read_ballots`. A column is given by its title or its number."""
 
     rows: str | None = None
     partial: str | None = None
-    alternatives: Names | None = None
-    voter: Voter = None
-    columns: Names = ()
-    ignore: Names = ()
-    count: str | None = None
-    question: str | None = None
     best: str | None = None
+    alternatives: Names | None = None
+    columns: Names = ()
+    question: str | None = None
+    roles: dict[str, Names] = field(default_factory=dict)  # columns, under "voter" and the like
+    voter_ids: Names | None = None  # one for each row, in place of a column
+    no_voter: bool = False
+    is_design: bool = False  # only what was asked matters, so the answers may be missing
 
     def __post_init__(self) -> None:
-        if self.best not in (None, "first", "last"):
-            raise InputError(f"best is {quoted(self.best)}. Choose 'first' or 'last'.")
-        if self.rows not in (None, "ordering", "ranking"):
-            raise InputError(f"rows is {quoted(self.rows)}. Choose 'ordering' or 'ranking'.")
-
-    @property
-    def set_aside(self) -> list[tuple[str, str]]:
-        """The columns that are said to hold no ballots, each after the option that says so."""
-        roles = [("--voter", self.voter), ("--count", self.count)]
-        roles += [("--ignore", name) for name in self.ignore]
-        return [(option, name) for option, name in roles if isinstance(name, str)]
+        choices = {"best": ("first", "last"), "rows": ("ordering", "ranking"), "partial": PARTIAL}
+        for name, (one, other) in choices.items():
+            if (value := getattr(self, name)) not in (None, one, other):
+                raise InputError(f"{name} is {quoted(value)}. Choose {one!r} or {other!r}.")
 
 
 def names_of(alternatives: Iterable[object] | int | None) -> Names | None:
