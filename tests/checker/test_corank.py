@@ -131,3 +131,14 @@ def test_too_much_work_is_refused_before_it_is_done():
     matrix = field.identity(3_500, 3_500)
     with pytest.raises(MalformedCertificate, match="work of a span method"):
         field.rank(matrix)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_stopping_early_never_gives_less_than_the_corank(seed):
+    random, sizes = Random(seed), (3, 4)
+    terms = monomials(sizes, (1, 1))
+    listed = [{t: random.randint(1, 3) for t in random.sample(terms, 3)} for _ in range(6)]
+    true = whole_corank(sizes, {(1, 1): listed}, (1, 4))
+    for least in (0, true - 1, true, true + 3):
+        found = corank(Field(MAX_SMALL_PRIME), System(sizes, {(1, 1): listed}), (1, 4), least)
+        assert true <= found <= max(true, least)

@@ -35,12 +35,15 @@ def require_spanned(field: Field, system: System, degrees: Degrees, known: int, 
     The caller proves that `known` independent ones exist over the rationals. They need not come
     from solutions. A smaller corank would show a mistake in that proof, so it is refused too.
     """
-    found = corank(field, system, degrees)
+    found = corank(field, system, degrees, known)
     require(found == known, f"The {name} have corank {found}, and not {known}")
 
 
-def corank(field: Field, system: System, degrees: Degrees) -> int:
-    """Of the Macaulay matrix. Past the equations' own, the last degree rises one at a time."""
+def corank(field: Field, system: System, degrees: Degrees, least: int = 0) -> int:
+    """Of the Macaulay matrix. Past the equations' own, the last degree rises one at a time.
+
+    Rows may be left out once the corank is down to `least`, which can only raise the result.
+    """
     for own in system.equations:
         is_within = all(low <= high for low, high in zip(own, degrees, strict=True))
         require(is_within, "The degree is less than that of the equations")
@@ -50,7 +53,7 @@ def corank(field: Field, system: System, degrees: Degrees) -> int:
     if field.prime <= MAX_SMALL_PRIME and start[-1] == 1 < degrees[-1]:
         from plident.checker.spans.raising import raised_corank  # which needs numpy
 
-        return raised_corank(field, rows, len(columns), system.sizes[-1], degrees[-1])
+        return raised_corank(field, rows, len(columns), system.sizes[-1], degrees[-1], least)
     matrix = field.matrix(rows, len(columns))
     if start == degrees:
         return len(columns) - field.rank(matrix)

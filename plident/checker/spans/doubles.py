@@ -39,7 +39,8 @@ def reduced(field: Field, integers: Doubles) -> Doubles:
     A quotient that is no integer is at least 1/prime from one, which is more than it is rounded.
     """
     within_limit(field.prime, 2**20, "A prime for arithmetic in doubles")
-    multiples = np.floor(integers / field.prime)
+    multiples = integers / field.prime
+    np.floor(multiples, out=multiples)
     multiples *= field.prime
     integers -= multiples
     return integers
@@ -60,7 +61,7 @@ def kernel(field: Field, rows: Doubles) -> Doubles:
 
 
 def solve(field: Field, rows: Doubles) -> Solved:
-    """Solve half of the equations, substitute in the others, solve those, and substitute back."""
+    """Solve half of the equations, and then the others."""
     if not rows.any():
         return Solved(np.arange(0), np.arange(rows.shape[1]), rows[:0])
     if len(rows) == 1:
@@ -68,14 +69,19 @@ def solve(field: Field, rows: Doubles) -> Solved:
         free = np.delete(np.arange(rows.shape[1]), bound)
         scales = [field.ratio(-1, int(rows[0, j])) for j in bound]
         return Solved(bound, free, reduced(field, np.outer(scales, rows[0, free])))
-    upper, lower = np.array_split(rows, 2)
-    first = solve(field, upper)
-    second = solve(field, substituted(field, lower, first))
+    half = len(rows) // 2
+    return extended(field, solve(field, rows[:half]), rows[half:])
+
+
+def extended(field: Field, first: Solved, rows: Doubles) -> Solved:
+    """With more equations: substitute in them, solve them, and substitute back."""
+    second = solve(field, substituted(field, rows, first))
     values = np.vstack([substituted(field, first.values, second), second.values])
     return Solved(np.append(first.bound, first.free[second.bound]), first.free[second.free], values)
 
 
 def substituted(field: Field, forms: Doubles, solved: Solved) -> Doubles:
     """Linear forms in the free unknowns alone."""
-    on_bound, on_free = forms.take(solved.bound, axis=1), forms.take(solved.free, axis=1)
-    return multiplied(field, on_bound, solved.values, on_free)
+    used = np.asarray(forms.any(axis=0))[solved.bound]  # the rest would be multiplied by zeros
+    on_bound, on_free = forms.take(solved.bound[used], axis=1), forms.take(solved.free, axis=1)
+    return multiplied(field, on_bound, solved.values[used], on_free)

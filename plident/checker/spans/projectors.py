@@ -11,7 +11,7 @@ from math import gcd
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat, fmpz_mat
+from flint import fmpq_mat, fmpz_mat, nmod_mat
 from numpy.typing import NDArray
 
 from plident.certificate.parsing import require
@@ -30,6 +30,8 @@ _COORDINATES = np.eye(15, dtype=int).astype(object)
 _TRIPLES = np.array(list(combinations(range(15), 3)))
 _KNOWN = 91 + 11 + 5  # cubes from the surface and of the points, and one for each tangent
 _MOST_VARIABLES = 120  # the linear equations leave 115, unless the mixture is special
+_PAIRS = 9  # each gives 13 linear forms, so together they reach all the variables
+_QUADRICS = 1_000  # at a time; a pair has 958 independent ones
 _MULTIPLIERS = 9
 _EXACT_WORK = 400  # of checking the known solutions, for each squared bit of a coefficient
 
@@ -138,37 +140,72 @@ def cubic_corank(field: Field, equations: Array) -> int:
     variables = doubles.kernel(field, (equations % field.prime).astype(float))
     size = variables.shape[1]
     require(size <= _MOST_VARIABLES, "The linear equations leave too many variables")
-    i, j = np.triu_indices(size)
-    quadrics = np.empty((len(i), len(i)))
-    for rows in np.array_split(quadrics, size):
-        forms = _plucker_forms(field, variables, len(rows), random)
-        rows[:] = doubles.reduced(field, forms[:, i, j] + forms[:, j, i] * (i != j))
-    classes = doubles.kernel(field, quadrics)
-    require(classes.shape[1] <= _MOST_VARIABLES, "The quadrics leave too many dimensions")
+    products = _quadratic_classes(field, variables, random)
+    require(products.shape[2] <= _MOST_VARIABLES, "The quadrics leave too many dimensions")
 
     # If a few linear forms x generate degree 2, then the x·(degree 2) span degree 3.
-    products = np.empty((size, size, classes.shape[1]))
-    products[i, j] = products[j, i] = classes
     forms = random.randint(field.prime, size=(_MULTIPLIERS, size)).astype(float)
     maps = doubles.multiplied(field, forms, products).transpose(1, 0, 2)
     unreached = doubles.kernel(field, np.vstack(list(maps)))
     require(unreached.size == 0, "The multipliers do not generate the quadratic forms")
-    exact = [field.matrix(each.astype(int).tolist(), classes.shape[1]) for each in maps]
+    exact = [field.matrix(each.astype(int).tolist(), products.shape[2]) for each in maps]
     return int(next_degree(field, exact)[0].ncols())
 
 
-def _plucker_forms(
-    field: Field, variables: Array, count: int, random: np.random.RandomState
-) -> Array:
-    """Matrices of Σ ± ω(a, b, x_s)·ω(the other three x), which is 0 if ω is decomposable."""
-    a, b, *x = random.randint(2**10, size=(6, count, 15)).astype(float)  # so minors stay exact
+def _quadratic_classes(field: Field, variables: Array, random: np.random.RandomState) -> Array:
+    """The class of each product of two new variables, modulo some Plücker quadrics.
 
-    def in_variables(minors: list[Array]) -> Array:
-        return doubles.multiplied(field, doubles.reduced(field, np.stack(minors, 1)), variables)
+    These are Σ ± ω(a, b, x_s)·ω(the other three x). The forms ω(a, b, ·) of a few pairs are made
+    the variables, so each pair brings in few products, and removes most of them again.
+    """
+    a, b, *x = random.randint(2**10, size=(6, _QUADRICS, 15)).astype(float)  # so minors are exact
+    leading = np.vstack([wedge(a[n], b[n], np.eye(15)) for n in range(_PAIRS)])
+    variables = _in_echelon(field, leading, variables)
 
-    left = in_variables([(-1) ** s * wedge(a, b, x[s]) for s in range(4)])
-    right = in_variables([wedge(*x[:s], *x[s + 1 :]) for s in range(4)])
-    return np.asarray(left.transpose(0, 2, 1) @ right)  # sums of four products
+    def linear(minors: Array) -> Array:
+        return doubles.multiplied(field, doubles.reduced(field, minors), variables)
+
+    right = np.stack([linear((-1) ** s * wedge(*x[:s], *x[s + 1 :])) for s in range(4)], axis=1)
+    vectors, classes = np.stack(x, axis=1), np.zeros((0, 0))
+    for forms in np.split(linear(leading), _PAIRS):
+        classes = _modulo(field, classes, doubles.multiplied(field, vectors, forms), right)
+    # Quadrics with a pair of their own each, for any relation that those few pairs miss.
+    rest = slice(_PAIRS, _PAIRS + _MOST_VARIABLES)
+    left = np.stack([linear(wedge(a[rest], b[rest], each[rest])) for each in x], axis=1)
+    return np.asarray(_modulo(field, classes, left, right[rest])[_numbers(variables.shape[1])])
+
+
+def _in_echelon(field: Field, leading: Array, variables: Array) -> Array:
+    """A basis of the same columns, whose coordinates are the first independent leading forms."""
+    forms = doubles.multiplied(field, doubles.reduced(field, leading), variables)
+    rows = np.vstack([forms, variables]).T.astype(int).tolist()
+    echelon, _ = nmod_mat(rows, field.prime).rref()
+    return np.array([list(map(int, row)) for row in echelon.tolist()], float).T[len(forms) :]
+
+
+def _numbers(size: int) -> Array:
+    """Of the products of two variables: those with the first, then with the second, and so on."""
+    i, j = np.triu_indices(size)
+    numbers = np.empty((size, size), int)
+    numbers[i, j] = numbers[j, i] = np.arange(len(i))
+    return numbers
+
+
+def _modulo(field: Field, classes: Array, left: Array, right: Array) -> Array:
+    """The classes of the first products, modulo each Σ_s left_s·right_s too. New ones may join."""
+    used = np.flatnonzero(left.any(axis=(0, 1)))
+    numbers = _numbers(left.shape[2])
+    width = numbers[used].max(initial=len(classes) - 1) + 1
+    count = min(len(left), classes.shape[1] + width - len(classes))  # more would add nothing
+    quadrics = np.zeros((width, count))
+    for i in used:  # each sum has at most eight products
+        quadrics[numbers[i]] += np.einsum("qs,qsj->jq", left[:count, :, i], right[:count])
+    on_old, on_new = np.vsplit(quadrics, [len(classes)])
+    met = on_old.any(axis=1)
+    on_classes = doubles.multiplied(field, doubles.reduced(field, on_old[met]).T, classes[met])
+    kernel = doubles.kernel(field, np.hstack([on_classes, doubles.reduced(field, on_new).T]))
+    old, new = np.vsplit(kernel, [classes.shape[1]])
+    return np.vstack([doubles.multiplied(field, classes, old), new])
 
 
 def _modulo_identity(matrix: Array) -> Array:

@@ -18,8 +18,9 @@ def peeling(case: Case) -> Iterator[Finding]:
     if modular.rank(case.mixture.worths) < k:
         return
     if prime := next((prime for prime in PRIMES if _divides_nothing(prime, case)), None):
-        # General mixtures need degree m − 2. One more costs little, and serves some with ties.
-        yield Finding(Peeling(m - 1, prime), is_guess=True)
+        # General mixtures need degree m − 2. One more serves some with ties.
+        for degree in range(max(3, m - 2), m):
+            yield Finding(Peeling(degree, prime), is_guess=True)
 
 
 def _divides_nothing(prime: int, case: Case) -> bool:
