@@ -5,6 +5,7 @@
 lists      the selection model beside popularity, item kNN and plain EASE
 newcomers  lists for users who came after the fit
 growth     the selection model on generated choices, and on ten times as many
+commands   the same, as whole commands
 peer       the hybrid against scikit-surprise
 accuracy   each model that predicts ratings, or those of --models
 scale      the hybrid on generated ratings, and on ten times as many
@@ -14,7 +15,9 @@ Times are CPU seconds on one thread.
 """
 
 import argparse
+import os
 import resource
+import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -28,6 +31,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse, stats
 from threadpoolctl import threadpool_limits
+from timing import medians
 
 from plident import ratings
 from plident.ratings.data import ITEM, USER, index_ratings
@@ -37,6 +41,7 @@ from plident.readers.ratings import read_features, read_ratings
 
 ROOT = Path(__file__).resolve().parent.parent
 SELECTION, SPARSE = ratings.Settings("selection"), ratings.Settings("selection", neighbours=100)
+SIZES = [(1_000, 9_000), (10_000, 30_000)]  # users and items
 
 
 def timed(function, *arguments, **options):
@@ -221,15 +226,26 @@ def fit_generated(settings, users, items):
 
 def scale(settings):
     times = []
-    for users, items in [(1_000, 9_000), (10_000, 30_000)]:
+    for users, items in SIZES:
         with ProcessPoolExecutor(1, get_context("spawn")) as pool:  # for a peak of its own
             count, seconds, gigabytes = pool.submit(fit_generated, settings, users, items).result()
         times.append(seconds)
         print(f"{count:,} rows of {items:,} items: {seconds:.1f} s, peak {gigabytes:.2f} GB")
     print(f"{settings.model}, ratio of times: {times[1] / times[0]:.1f}")
-    if settings == SPARSE:
-        _, seconds, _ = fit_generated(SELECTION, 1_000, 9_000)
-        print(f"the smaller table, in the dense form: {seconds:.1f} s")
+
+
+def commands():
+    """The selection model's whole command, at its defaults, on the same two tables."""
+    with tempfile.TemporaryDirectory() as folder:
+        runs = [("-c", "import sympy")]
+        for users, items in SIZES:
+            path, table = f"{folder}/{users}.csv", ratings.generate(users, items, each=100)
+            np.savetxt(path, np.transpose(table[:2]), "%d", ",", header="user,item", comments="")
+            runs.append(("-m", "plident", "ratings", "fit", path, "--model=selection", "-o", "m"))
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        sympy, small, large = (cost.cpu_seconds for cost in medians(runs, 1))
+    print(f"whole commands: {small:.1f} s and {large:.1f} s, ratio {large / small:.1f}")
+    print(f"{small / sympy:.1f} and {large / sympy:.1f} times `import sympy`")
 
 
 def main():
@@ -238,12 +254,16 @@ def main():
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/ratings")
     parser.add_argument("--models", nargs="+")
     options = parser.parse_args()
-    generated = {"scale": ratings.Settings(), "growth": SPARSE}
+    generated = {
+        "scale": partial(scale, ratings.Settings()),
+        "growth": partial(scale, SELECTION),
+        "commands": commands,
+    }
     real = {part.__name__: part for part in (lists, newcomers, peer)}
     real["accuracy"] = partial(accuracy, names=options.models)
     for part in options.parts or [*generated, *real]:  # a child's peak starts from its parent's
         if part in generated:
-            scale(generated[part])
+            generated[part]()
         elif part not in real:
             parser.error(f"there is no part called {part}")
         elif options.data.is_dir():

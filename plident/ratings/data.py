@@ -55,7 +55,8 @@ class Side:
         return len(self.ids) + 1
 
     def locate(self, ids: Iterable[object]) -> Ints:
-        return np.array([self._rows.get(str(name), self.size - 1) for name in ids], dtype=np.intp)
+        rows, unknown = self._rows, self.size - 1
+        return np.array([rows.get(str(name), unknown) for name in ids], dtype=np.intp)
 
     def joined_by(self, newcomers: Descriptions) -> Self:
         """The side with descriptions of ids that have no ratings. No parameter changes meaning."""

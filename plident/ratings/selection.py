@@ -18,6 +18,7 @@ from plident.errors import InputError
 from plident.ratings.data import ITEM, USER, Floats, Ints, Ratings, on_grid
 from plident.ratings.graphs import cosine_arcs, to_networkx
 from plident.ratings.model import MAX_PARAMETERS, Model
+from plident.ratings.regressions import regress
 from plident.ratings.settings import Settings
 
 if TYPE_CHECKING:
@@ -115,18 +116,7 @@ def fit_selection(data: Ratings, settings: Settings, progress: Callable[[str], N
         raise InputError(f"With {count:,} items the limit is {most:,} neighbours. Use fewer.")
     progress("Finding neighbours")
     arcs = cosine_arcs(data.raters[:-1], neighbours)
-    columns, weights = table.T.tocsr(), []
-    for item, near in enumerate(neighbourhoods(arcs, count)):
-        progress(f"Regressing: item {item + 1:,} of {count:,}")
-        block = columns[np.append(near, item)]
-        gram = (block @ block.T).toarray()
-        weights.append(np.linalg.solve(gram[:-1, :-1] + penalty * np.eye(len(near)), gram[:-1, -1]))
-    return replace(model, edges={USER: arcs}, parameters=np.concatenate(weights))
-
-
-def neighbourhoods(arcs: Ints, count: int) -> list[Ints]:
-    """The tails of the arcs into each item, which are in the order of their heads."""
-    return np.split(arcs[0], np.searchsorted(arcs[1], np.arange(1, count)))
+    return replace(model, edges={USER: arcs}, parameters=regress(table, arcs, penalty, progress))
 
 
 def _is_tall(table: sparse.csc_array) -> bool:

@@ -13,7 +13,7 @@ from scipy.sparse.csgraph import structural_rank
 from plident.algebra import modular
 from plident.ratings.data import GRID, USER
 from plident.ratings.rigidity import MAX_COLUMNS, Rank
-from plident.ratings.selection import Selection, neighbourhoods
+from plident.ratings.selection import Selection
 
 
 def selection_rank(model: Selection, progress: Callable[[str], None]) -> tuple[int, Rank]:
@@ -22,7 +22,8 @@ def selection_rank(model: Selection, progress: Callable[[str], None]) -> tuple[i
     count = table.shape[1]
     if not model.is_dense:
         ranks = []
-        for done, near in enumerate(neighbourhoods(model.edges[USER], count), 1):
+        tails, heads = model.edges[USER]  # in the order of their heads
+        for done, near in enumerate(np.split(tails, np.searchsorted(heads, range(1, count))), 1):
             progress(f"Computing ranks: item {done:,} of {count:,}")
             ranks.append(_rank(table[:, near]))
         return len(model.parameters), Rank(*map(sum, zip(*ranks, strict=True)))

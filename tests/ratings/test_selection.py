@@ -8,6 +8,7 @@ from flint import fmpz_mat
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -20,6 +21,7 @@ from plident.ratings import (
     generate,
     identify,
     recommend,
+    regressions,
     selection,
 )
 from plident.readers.ratings import read_ratings
@@ -131,3 +133,23 @@ def test_the_selection_model_on_movielens(shared):
     result = evaluate(fit(train, Settings("selection"), valid=valid), test).ranking
     assert result.ndcg.value >= 0.285
     assert result.set_f1.value >= 0.16
+
+
+@pytest.mark.parametrize("hubs", [0, 5, 31])
+def test_each_regression_is_the_same_with_any_hubs_and_batches(monkeypatch, hubs):
+    rng = np.random.default_rng(0)
+    table = rng.random((40, 30)) * (rng.random((40, 30)) < 0.2)
+    chosen = (rng.random((30, 30)) < 0.1) & ~np.eye(30, dtype=bool)
+    heads, tails = chosen.nonzero()
+    monkeypatch.setattr(regressions, "_HUB_ENTRIES", 40 * hubs)
+    monkeypatch.setattr(regressions, "_BATCH_ENTRIES", 300)
+    found = regressions.regress(sparse.csc_array(table), np.array([tails, heads]), 0.5, print)
+    for item, near in enumerate(chosen):
+        x = table[:, near]
+        expected = np.linalg.solve(x.T @ x + 0.5 * np.eye(near.sum()), x.T @ table[:, item])
+        assert found[heads == item] == pytest.approx(expected)
+
+
+def test_items_that_share_no_user_get_no_weights():
+    model = fit(([0, 1, 2], [0, 1, 2]), replace(DENSE, neighbours=2))
+    assert not model.is_dense and model.parameters.size == 0
