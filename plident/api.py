@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from numbers import Integral, Real
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict, replace
@@ -10,6 +10,7 @@ from msgspec.structs import asdict, replace
 from plident.certificate import format as stored
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
 from plident.certificate.parsing import parse_document
+from plident.certificate.records import Record, as_document
 from plident.checker.core import check_certificate
 from plident.errors import InputError, MalformedCertificate
 from plident.files import PathLike
@@ -18,13 +19,14 @@ from plident.methods.ladder import decide
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.noise import with_noise
-from plident.model.numbers import quoted
+from plident.model.numbers import quoted, whole
 from plident.readers.designs import asked_design, read_design
 from plident.readers.source import read_source
 from plident.results import Certificate, Plan
 
 if TYPE_CHECKING:
     from plident.fitting.precision import Precision
+    from plident.theorems.steps import Proof
 
 
 def verify(
@@ -76,8 +78,8 @@ def verify(
         raise InputError("A Mixture is complete. Pass no components, alternatives or log with it.")
     asked = _design(mixture, design, top=top, offer=offer, repeats=repeats)
     mixture = (with_noise(mixture) if noise else mixture).under(asked)
-    size = None if sample_size is None else _whole(sample_size, "sample_size", 1)
-    return judge(mixture, asked, size, near_rival, time_limit, _whole(seed, "seed", least=0))[0]
+    size = None if sample_size is None else whole(sample_size, "sample_size", 1)
+    return judge(mixture, asked, size, near_rival, time_limit, whole(seed, "seed", least=0))[0]
 
 
 def judge(
@@ -133,7 +135,7 @@ def plan(
 def _size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int]:
     """The size that was asked for, in one way or the other."""
     if guess is None and m is not None and k is not None:
-        return _whole(m, "m", least=2), _whole(k, "k", least=1)
+        return whole(m, "m", least=2), whole(k, "k", least=1)
     if guess is None:
         raise InputError("A plan needs a size. Give --m and --k, or a guess at the mixture.")
     if m not in (None, guess.m) or k not in (None, guess.k):
@@ -143,12 +145,12 @@ def _size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int
     return guess.m, guess.k
 
 
-def check(certificate: stored.Certificate | Mapping[str, Any] | PathLike) -> bool:
+def check(certificate: "Record | Proof | Mapping[str, Any] | PathLike") -> bool:
     """Re-prove a certificate, a cell of the map, or the record of a theorem.
 
-    It may be a result of `verify`, JSON as text or a dict, or a file. Returns True. One that does
-    not prove its claim raises FalseCertificate, and one that cannot be read raises
-    MalformedCertificate, so neither can pass unnoticed.
+    It may be a result of `verify` or `theorems.replay`, JSON as text or a dict, or a file. Returns
+    True. One that does not prove its claim raises FalseCertificate, and one that cannot be read
+    raises MalformedCertificate, so neither can pass unnoticed.
 
     >>> plident.check(plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]]).to_json())
     True
@@ -173,6 +175,8 @@ def checked_file(path: PathLike) -> stored.Certificate | str:
 
 def checked(proof: object) -> stored.Certificate | str:
     """Check any stored proof. Returns a mixture's certificate, or else the claim in words."""
+    if not isinstance(proof, Mapping | stored.Certificate):
+        proof = _as_document(proof)
     match proof.get("kind") if isinstance(proof, Mapping) else None:
         case "cell":
             from plident.checker.cell import check_cell
@@ -185,14 +189,16 @@ def checked(proof: object) -> stored.Certificate | str:
     return check_certificate(proof)
 
 
+def _as_document(proof: object) -> object:
+    if isinstance(proof, Record):  # such as the certificate of a cell
+        return as_document(proof)
+    from plident.theorems import records, steps  # sympy is slow to import
+
+    return records.to_document(proof) if isinstance(proof, steps.Proof) else proof
+
+
 def _design(mixture: Mixture, source: Any, **drawn: int | None) -> Design:
-    numbers = {name: _whole(value, name, 1) for name, value in drawn.items() if value is not None}
+    numbers = {name: whole(value, name, 1) for name, value in drawn.items() if value is not None}
     if source is None:
         return asked_design(mixture.alternatives, None, **numbers)
     return read_design(source, mixture.alternatives, **numbers)
-
-
-def _whole(value: object, name: str, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {quoted(value)}. Give a whole number, at least {least}.")
-    return int(value)

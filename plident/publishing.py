@@ -24,9 +24,11 @@ from plident.reporting.latex.fit import fit_report
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+    from plident.theorems.steps import Proof
 
-def report(subject: PlackettLuceMixture | Certificate, path: PathLike) -> None:
-    """Write the report of a fitted estimator or a certificate, as .tex or .pdf.
+
+def report(subject: "PlackettLuceMixture | Certificate | Proof", path: PathLike) -> None:
+    """Write the report of a fitted estimator, a certificate or a replayed proof, as .tex or .pdf.
 
     An estimator's report has the verdict of its last `verify()`, which is called if need be.
     What went wrong with a PDF, such as there being no TeX, comes as a UserWarning.
@@ -41,7 +43,7 @@ def report(subject: PlackettLuceMixture | Certificate, path: PathLike) -> None:
         checked = check_certificate(subject)  # the report says that it was checked
         source = verdict_report(checked, rounding=getattr(subject, "rounding", None))
     elif not isinstance(subject, PlackettLuceMixture):
-        raise InputError("A report is of a fitted PlackettLuceMixture, or of what verify returns.")
+        source = _proof_report(subject)
     else:
         fits, certificate = results_of(subject)
         if not fits:
@@ -70,6 +72,17 @@ def plot(
     if path is not None:
         _warn(write_plot(path, figure))
     return figure
+
+
+def _proof_report(subject: object) -> str:
+    from plident.reporting.latex.proof import proof_report  # sympy is slow to import
+    from plident.theorems import steps
+
+    if not isinstance(subject, steps.Proof):
+        raise InputError(
+            "A report is of a fitted PlackettLuceMixture, or of what verify or replay returns."
+        )
+    return proof_report(subject)
 
 
 def _figure(subject: object) -> "Figure":

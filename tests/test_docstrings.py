@@ -6,10 +6,11 @@ import inspect
 import pytest
 
 import plident
-from plident import ratings, theorems
+from plident import exploration, ratings, theorems
 from plident.results import Plan
 
-PUBLIC = [getattr(home, name) for home in (plident, theorems, ratings) for name in home.__all__]
+HOMES = plident, theorems, exploration, ratings
+PUBLIC = [getattr(home, name) for home in HOMES for name in home.__all__]
 
 
 @pytest.mark.parametrize("thing", [*PUBLIC, Plan.to_frame], ids=lambda thing: thing.__qualname__)

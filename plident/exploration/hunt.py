@@ -71,8 +71,21 @@ class Effort(Struct, frozen=True):
     unconfirmed: int  # descents that reached 0 in floats and gave no exact hit
 
 
+class Hunt(Struct, frozen=True):
+    """What a whole hunt tried and found."""
+
+    m: int
+    k: int
+    top: int | None
+    seed: int
+    rounds: int
+    tried: list[Effort]
+    families: list[Family]
+
+
 def trials(m: int, k: int, top: int | None, seed: int, rounds: int) -> list[Trial]:
     """Each strategy once in each round. More rounds only add trials at the end."""
+    top = top if top and top < m - 1 else None
     return [Trial(m, k, top, seed, name, turn) for turn in range(rounds) for name in STRATEGIES]
 
 
@@ -94,7 +107,13 @@ def shape_of(points: Sequence[Worths]) -> Shape:
     return Shape(len(points), int(fmpz_mat([list(point) for point in points]).rank()) - 1, ties)
 
 
-def families(results: Iterable[Findings]) -> list[Family]:
+def summary(last: Trial, results: Sequence[Findings]) -> Hunt:
+    """Of the results of all the trials up to the last."""
+    asked = last.m, last.k, last.top, last.seed, last.turn + 1
+    return Hunt(*asked, _efforts(results), _families(results))
+
+
+def _families(results: Iterable[Findings]) -> list[Family]:
     """The distinct hits, grouped. Each family's example is its hit with the smallest worths."""
     hits: dict[tuple[Shape, tuple[int, int]], set[EqualMixtures]] = defaultdict(set)
     finders = defaultdict(set)
@@ -114,7 +133,7 @@ def families(results: Iterable[Findings]) -> list[Family]:
     ]
 
 
-def efforts(results: Sequence[Findings]) -> list[Effort]:
+def _efforts(results: Sequence[Findings]) -> list[Effort]:
     """The totals of each strategy."""
     totals = []
     for name in STRATEGIES:

@@ -95,6 +95,7 @@ def resumed(
 ) -> Generator[Result, None, None]:
     """Yield `function(job)` for each job, in order, running only what the journal lacks."""
     saved = journal.read()
+    journal.start()
     known = [saved.get(msgspec.json.encode(job)) for job in jobs]
     missing = [job for job, result in zip(jobs, known, strict=True) if result is None]
     with closing(run(function, missing, workers=workers, scheduler=scheduler)) as fresh:

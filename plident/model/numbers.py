@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Rational, Real
+from numbers import Integral, Rational, Real
 from typing import NamedTuple
 
 from plident.errors import InputError
@@ -38,6 +38,16 @@ def printed(number: object) -> Printed:
         value = Fraction(int(number.numerator), int(number.denominator))
         return Printed(value, 0 if value.denominator == 1 else None)
     return _parse(str(number))
+
+
+def whole(value: object, name: str, least: int, most: int | None = None) -> int:
+    """The argument of this name, which must be a whole number in the range."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        number = int(value)
+        if least <= number and (most is None or number <= most):
+            return number
+    allowed = f"at least {least}" if most is None else f"from {least} to {most:,}"
+    raise InputError(f"{name} is {quoted(value)}. Give a whole number, {allowed}.")
 
 
 def is_numeral(text: str) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 from flint import arb, fmpq
 
 from plident.certificate.cell import ballots_name
-from plident.exploration.hunt import Effort, Family, Trial
+from plident.exploration.hunt import Effort, Family, Hunt
 from plident.exploration.independence import Combination, Product, Span
 from plident.exploration.span import EqualMixtures, Side
 from plident.model.mixture import Mixture
@@ -58,39 +58,35 @@ def show_span(mixture: Mixture, top: int | None, span: Span) -> None:
         _show_functions(mixture.alternatives, span)
 
 
-def hunt_document(
-    trial: Trial, efforts: Sequence[Effort], families: Sequence[Family]
-) -> dict[str, object]:
-    """What a hunt tried and found, as JSON. `trial` is its last."""
+def hunt_document(hunt: Hunt) -> dict[str, object]:
+    """What a hunt tried and found, as JSON."""
     found = [
         {
             "form": _form(family.shape.ties),
             **msgspec.to_builtins(family.shape),
             "sides": family.sides,
-            "gives_rival": family.sides[1] <= trial.k,
+            "gives_rival": family.sides[1] <= hunt.k,
             "hits": family.hits,
             "found_by": family.found_by,
             "example": _pair_document(family.example),
         }
-        for family in families
+        for family in hunt.families
     ]
-    run = {"m": trial.m, "k": trial.k, "top": trial.top, "seed": trial.seed}
-    tried = {"rounds": trial.turn + 1, "tried": msgspec.to_builtins(efforts)}
-    return {"format": 1, "kind": "hunt", **run, **tried, "families": found}
+    return {"format": 1, "kind": "hunt", **msgspec.to_builtins(hunt), "families": found}
 
 
-def show_hunt(trial: Trial, efforts: Sequence[Effort], families: Sequence[Family]) -> None:
-    """Print the families of hits, and what was tried. `trial` is the hunt's last."""
-    ballots = ballots_name(trial.top)
-    subject = f"up to {2 * trial.k} components, on {ballots} of {trial.m} alternatives"
-    if families:
-        lead = "1 family." if len(families) == 1 else f"{len(families)} families."
+def show_hunt(hunt: Hunt) -> None:
+    """Print the families of hits, and what was tried."""
+    ballots = ballots_name(hunt.top)
+    subject = f"up to {2 * hunt.k} components, on {ballots} of {hunt.m} alternatives"
+    if count := len(hunt.families):
+        lead = "1 family." if count == 1 else f"{count} families."
         say(f"Dependent sets of {subject}. Every hit is confirmed exactly.", lead=lead)
     else:
-        say(f"No dependent set was found among {subject}.", _outlook(trial), lead="No hit.")
-    for number, family in enumerate(families, 1):
+        say(f"No dependent set was found among {subject}.", _outlook(hunt), lead="No hit.")
+    for number, family in enumerate(hunt.families, 1):
         say()
-        say(_described(family, trial), lead=f"Family {number}.")
+        say(_described(family, hunt), lead=f"Family {number}.")
         rows = [
             (name, " ".join(map(str, point)), _short(weight))
             for name, side in _sides(family.example)
@@ -99,8 +95,8 @@ def show_hunt(trial: Trial, efforts: Sequence[Effort], families: Sequence[Family
         show_table(["mixture", "worths", "weight"], rows, labels=2)
     say("What was tried:")
     header = ["strategy", "trials", "sets screened", "hits", "least singular value"]
-    show_table(header, map(_effort_row, efforts))
-    if zeros := sum(effort.unconfirmed for effort in efforts):
+    show_table(header, map(_effort_row, hunt.tried))
+    if zeros := sum(effort.unconfirmed for effort in hunt.tried):
         say(f"{counted(zeros, 'descent')} reached 0 in floats only. Such a zero is not a hit.")
 
 
@@ -137,23 +133,23 @@ def _formula(function: Product, names: Sequence[str]) -> str:
     return " ".join(factors) if factors else "1"
 
 
-def _described(family: Family, trial: Trial) -> str:
+def _described(family: Family, hunt: Hunt) -> str:
     shape, (fewer, more) = family.shape, family.sides
     flat = _FLATS.get(shape.dimension, f"in {shape.dimension} dimensions")
     tied = f"of the form {_form(shape.ties)}" if max(shape.ties) > 1 else "with no common tie"
     sentences = [f"{shape.components} components {tied}, {flat}."]
     sentences.append(f"A mixture of {fewer} equals one of {more}.")
-    if more > trial.k:
+    if more > hunt.k:
         sentences.append(f"That gives a rival only from k = {more} on.")
-    if shape.ties == (1, trial.m - 1) and shape.components == trial.m + 1:
+    if shape.ties == (1, hunt.m - 1) and shape.components == hunt.m + 1:
         sentences.append("This is the family of Theorem 1 of Zhao, Piech and Xia (2016).")
     sentences.append(f"{counted(family.hits, 'hit')}, by {', '.join(family.found_by)}. Such as:")
     return " ".join(sentences)
 
 
-def _outlook(trial: Trial) -> str:
-    size = 2 * trial.k
-    if trial.m >= size and (trial.top or trial.m) >= size - 1:
+def _outlook(hunt: Hunt) -> str:
+    size = 2 * hunt.k
+    if hunt.m >= size and (hunt.top or hunt.m) >= size - 1:
         return "That is as it must be: the independence theorem proves that there is none."
     return "That is evidence and no proof. Try more --rounds."
 

@@ -11,7 +11,7 @@ import sympy
 from plident.errors import InputError
 from plident.model.mixture import Mixture
 from plident.model.numbers import exact
-from plident.theorems.matrices import as_components, probability, ranking_matrix
+from plident.theorems.matrices import Components, as_components, probability, ranking_matrix
 from plident.theorems.steps import Fact, Step, identity
 from plident.theorems.symbolic import as_fraction
 
@@ -20,9 +20,7 @@ MAX_LEMMA_M = 5
 Order = tuple[int, ...]
 
 
-def equal_mixtures(
-    components: Iterable[Iterable[object]], vector: Iterable[object]
-) -> tuple[Mixture, Mixture]:
+def equal_mixtures(components: Components, vector: Iterable[object]) -> tuple[Mixture, Mixture]:
     """Lemma 1, one way: a kernel vector of F gives two mixtures with one distribution.
 
     >>> line = [(1, 1, e) for e in (1, 2, 3, 4)]

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from math import perm
-from numbers import Integral
 
 import sympy
 
 from plident.errors import InputError
-from plident.model.numbers import exact, quoted
+from plident.model.mixture import Mixture
+from plident.model.numbers import exact, whole
 from plident.model.probability import probability as exact_probability
 
 MAX_ENTRIES = 400_000
@@ -17,6 +17,7 @@ MAX_SYMBOLIC_ENTRIES = 20_000
 MAX_DIGITS = 150
 
 Component = Sequence[int | sympy.Expr]
+Components = Mixture | Iterable[Iterable[object]]
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,10 @@ class LabelledMatrix:
         return list(self.matrix.tolist())
 
     def _repr_latex_(self) -> str:
-        labels = [sympy.Symbol(rf"\text{{{label}}}") for label in self.labels]
-        return f"${sympy.latex(sympy.Matrix(labels).row_join(self.matrix))}$"
+        # In text, TeX's default fonts set ">" as "¿".
+        labels = (label.replace(">", r"} \succ \text{") for label in self.labels)
+        column = sympy.Matrix([sympy.Symbol(rf"\text{{{label}}}") for label in labels])
+        return f"${sympy.latex(column.row_join(self.matrix))}$"
 
 
 def probability(theta: Component, order: Sequence[int]) -> sympy.Expr:
@@ -55,9 +58,10 @@ def symbolic_components(m: int, count: int) -> list[tuple[sympy.Expr, ...]]:
     ]
 
 
-def as_components(components: Iterable[Iterable[object]]) -> list[tuple[sympy.Expr, ...]]:
+def as_components(components: Components) -> list[tuple[sympy.Expr, ...]]:
     """Exact sympy worths from numbers, numerals or expressions."""
-    rows = [tuple(map(_worth, row)) for row in components]
+    given = components.components if isinstance(components, Mixture) else components
+    rows = [tuple(map(_worth, row)) for row in given]
     if len({len(row) for row in rows}) != 1 or len(rows[0]) < 2:
         raise InputError("Give at least one component, each with the same 2 or more worths.")
     if any(worth.is_positive is False for row in rows for worth in row):
@@ -70,22 +74,20 @@ def ranking_label(order: Iterable[int]) -> str:
     return ">".join(str(alternative + 1) for alternative in order)
 
 
-def ranking_matrix(
-    components: Iterable[Iterable[object]], top: int | None = None
-) -> LabelledMatrix:
+def ranking_matrix(components: Components, top: int | None = None) -> LabelledMatrix:
     """F: a row for each ranking, or order of the first `top` places, in lexicographic order.
+
+    `components` are rows of worths, or a Mixture. The labels count its alternatives from 1.
 
     >>> F = ranking_matrix([(1, 1, 1, 1), (1, 2, 3, 4)], top=2)
     >>> F.matrix.shape, F["4>3"]
     ((12, 2), Matrix([[1/12, 1/5]]))
     """
-    if top is not None and not (isinstance(top, Integral) and top >= 1):
-        raise InputError(f"top is {quoted(top)}. Give a whole number, at least 1.")
     columns = as_components(components)
     m = len(columns[0])
     is_rational = all(worth.is_Rational for theta in columns for worth in theta)
     limit = MAX_ENTRIES if is_rational else MAX_SYMBOLIC_ENTRIES
-    places = m if top is None else min(top, m)
+    places = m if top is None else min(whole(top, "top", 1), m)
     if perm(m, min(places, 20)) * len(columns) > limit:
         height = f"{m}!" if places == m else f"{m}!/{m - places}!"
         raise InputError(

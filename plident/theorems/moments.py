@@ -1,6 +1,6 @@
 """The 20 moments of the paper's GMM, and the case of Theorem 2 that four components are in."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, permutations
 
@@ -10,6 +10,7 @@ from plident.algebra.ranks import exact_rank
 from plident.errors import FalseCertificate, InputError
 from plident.theorems.matrices import (
     Component,
+    Components,
     LabelledMatrix,
     as_components,
     probability,
@@ -33,9 +34,7 @@ class Case:
     determinant: sympy.Expr
 
 
-def moment_matrix(
-    components: Iterable[Iterable[object]], alternatives: Sequence[int] = range(4)
-) -> LabelledMatrix:
+def moment_matrix(components: Components, alternatives: Sequence[int] = range(4)) -> LabelledMatrix:
     """The 20 moments of the order among four alternatives, with a column for each component."""
     columns = as_components(components)
     if len(columns[0]) < 4:
@@ -47,7 +46,7 @@ def moment_matrix(
     return LabelledMatrix(tuple(labels), sympy.ImmutableMatrix(rows))
 
 
-def classify(components: Iterable[Iterable[object]]) -> Case:
+def classify(components: Components) -> Case:
     """Name the case of four distinct components, and find a 4×4 minor that is not zero.
 
     >>> case = classify([(e, 1, 1, 1) for e in (1, 2, 3, 4)])

@@ -11,9 +11,13 @@ import time
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
-from plident.exploration import hunt
+import plident
+from plident.exploration import hunt, run_hunt, run_map
 from plident.exploration.journal import Journal, resumed
+from plident.reporting.explore import hunt_document
+from plident.reporting.map import map_document
 from tests.conftest import ROOT
 
 HUNT = ("explore", "hunt", "--m", "3", "--k", "2", "--rounds", "3", "--json")
@@ -171,3 +175,24 @@ def test_a_fit_on_a_cluster_is_the_serial_fit(cli, cluster):
     alone = json.loads(cli(*command, "--workers", 1, stdin=ballots).stdout)
     shared_out = cli(*command, "--scheduler", cluster.scheduler_address, stdin=ballots).stdout
     assert json.loads(shared_out) == alone
+
+
+def test_python_gives_what_the_commands_print_and_writes_no_file(cli, serial):
+    told = []
+    found = run_hunt(3, 2, rounds=3, progress=told.append)
+    assert json.loads(json.dumps(hunt_document(found))) == serial
+    assert told[-1] == "15 of 15" and not list(Path().iterdir())
+    cells = run_map(3, journal="journal")
+    result = cli("explore", "map", "--max-m", 3, "--json", "--journal", "journal")
+    assert "Resuming: 5 of 5" in result.stderr
+    assert json.loads(json.dumps(map_document(cells))) == json.loads(result.stdout)
+    with pytest.raises(plident.FalseCertificate):
+        plident.check(replace(cells[-1].certificate, k_from=1))
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"m": 25}, {"k": 0}, {"top": 0}, {"rounds": 1.5}, {"seed": -1}, {"workers": "2"}]
+)
+def test_a_bad_argument_is_named(wrong):
+    with pytest.raises(plident.InputError, match=f"^{next(iter(wrong))} is .* Give a whole number"):
+        run_hunt(**{"m": 3, "k": 2} | wrong)

@@ -80,4 +80,6 @@ def test_components_outside_the_theorem_are_refused(components):
 def test_a_notebook_shows_the_tree_and_the_labels():
     markdown = proof_of("theorem-2")._repr_markdown_()
     assert "\n- 5 *(prose)*" in markdown and "\n    - 5.4.1 *(checked)*" in markdown
-    assert r"\text{1>others}" in classify(CASES["cases/independent"]).minor._repr_latex_()
+    assert (
+        r"\text{1} \succ \text{others}" in classify(CASES["cases/independent"]).minor._repr_latex_()
+    )

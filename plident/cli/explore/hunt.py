@@ -1,16 +1,19 @@
 """`plident explore hunt`."""
 
+from typing import Any
+
 import click
 
-from plident.cli.common import emit_json, json_option, seed_option
+from plident.cli.common import emit_json, json_option, progress, seed_option
 from plident.cli.explore.runs import (
-    Run,
     journal_option,
+    journal_path,
+    resumable,
     scheduler_option,
     top_option,
     workers_option,
 )
-from plident.exploration import hunt
+from plident.exploration import hunt, run_hunt
 from plident.reporting.explore import hunt_document, show_hunt
 
 
@@ -31,27 +34,18 @@ from plident.reporting.explore import hunt_document, show_hunt
 @journal_option
 @workers_option
 @scheduler_option
-def command(
-    m: int,
-    k: int,
-    top: int | None,
-    rounds: int,
-    seed: int,
-    as_json: bool,
-    journal: str | None,
-    workers: int | None,
-    scheduler: str | None,
-) -> None:
+def command(m: int, k: int, as_json: bool, journal: str | None, **options: Any) -> None:
     """Search for 2k components whose distributions are dependent.
 
     Tries small grids, lines, tie patterns, permuted vectors and a numerical descent. Every
     hit is confirmed exactly, and the hits are grouped into families.
     """
-    trials = hunt.trials(m, k, top if top and top < m - 1 else None, seed, rounds)
-    run = Run(f"hunt-m{m}-k{k}", journal, workers, scheduler)
-    with run.results(hunt.attempt, trials, hunt.Findings) as results:
-        summary = trials[-1], hunt.efforts(results), hunt.families(results)
+    name = f"hunt-m{m}-k{k}"
+    path = journal_path(name, journal)
+    trials = hunt.trials(m, k, options["top"], options["seed"], options["rounds"])
+    with resumable(path, trials, keep=bool(journal)), progress(name, len(trials)) as advance:
+        found = run_hunt(m, k, journal=path, progress=lambda _text: advance(), **options)
     if as_json:
-        emit_json(hunt_document(*summary))
+        emit_json(hunt_document(found))
     else:
-        show_hunt(*summary)
+        show_hunt(found)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import click
 import msgspec
@@ -11,18 +12,20 @@ from plident.cli.common import (
     check_output_kinds,
     emit_json,
     json_option,
+    progress,
     report_option,
     save_report,
 )
 from plident.cli.explore.runs import (
-    Run,
     journal_option,
+    journal_path,
+    resumable,
     scheduler_option,
     top_option,
     workers_option,
 )
 from plident.errors import InputError
-from plident.exploration import atlas
+from plident.exploration import atlas, run_map
 from plident.files import ensure_writable, write_atomically
 from plident.reporting.map import map_document, map_report, show_map
 
@@ -51,13 +54,14 @@ def command(
     report: str | None,
     plot: str | None,
     journal: str | None,
-    workers: int | None,
-    scheduler: str | None,
+    **where: Any,
 ) -> None:
     """Say what is proved for each number m of alternatives and k of components."""
-    run = Run("map", journal, workers, scheduler)
-    _check_outputs(run.path, certificates, report, plot)
-    with run.results(atlas.settle, atlas.plan(max_m, top), atlas.Cell) as cells:
+    path, jobs = journal_path("map", journal), atlas.plan(max_m, top)
+    _check_outputs(path, certificates, report, plot)
+    with resumable(path, jobs, keep=bool(journal)):
+        with progress("map", len(jobs)) as advance:
+            cells = run_map(max_m, top=top, journal=path, progress=lambda _: advance(), **where)
         if certificates:
             _write_certificates(Path(certificates), cells)
         if report:

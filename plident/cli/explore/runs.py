@@ -1,20 +1,14 @@
-"""What the long explorations share: workers, progress and a journal to resume from."""
+"""What the long explorations share: workers, and a journal to resume from."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
 
 import click
 
-from plident.cli.common import progress
 from plident.display import printable
-from plident.exploration.journal import Journal, resumed
+from plident.exploration.journal import Journal
 from plident.files import ensure_writable
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 top_option = click.option(
     "--top", type=click.IntRange(min=1), metavar="T", help="Ballots show only the first T places."
@@ -28,6 +22,7 @@ journal_option = click.option(
 workers_option = click.option(
     "--workers",
     type=click.IntRange(-1, 256),
+    default=-1,
     metavar="N",
     help="Local processes. The default, -1, is one for each core.",
 )
@@ -36,50 +31,28 @@ scheduler_option = click.option(
 )
 
 
-@dataclass(frozen=True)
-class Run:
-    """Where the jobs of a run are done, and where their results are saved."""
+def journal_path(name: str, given: str | None) -> Path:
+    return Path(given or f"plident-{name}.journal")
 
-    name: str
-    journal: str | None
-    workers: int | None
-    scheduler: str | None
 
-    @property
-    def path(self) -> Path:
-        """The journal's place."""
-        return Path(self.journal or f"plident-{self.name}.journal")
-
-    @contextmanager
-    def results(
-        self, function: Callable[[Job], Result], jobs: Sequence[Job], result_type: type[Result]
-    ) -> Iterator[list[Result]]:
-        """Every job's result. The default journal stays until the block has used them."""
-        ensure_writable([self.path])
-        journal = Journal(self.path)
+@contextmanager
+def resumable(path: Path, jobs: Sequence[object], *, keep: bool) -> Iterator[None]:
+    """Tell of the results that are saved. The journal stays until the block has used them."""
+    ensure_writable([path])
+    journal = Journal(path)
+    if saved := journal.count(jobs):
+        _tell(f"Resuming: {saved} of {len(jobs)} results are in {path}.")
+    try:
+        yield
+    except BaseException:
         if saved := journal.count(jobs):
-            self._tell(f"Resuming: {saved} of {len(jobs)} results are in {self.path}.")
-        journal.start()
-        workers = self.workers or -1
-        stream = resumed(function, jobs, result_type, journal, workers, self.scheduler)
-        try:
-            done = []
-            with closing(stream), progress(self.name, len(jobs)) as advance:
-                for result in stream:
-                    done.append(result)
-                    advance()
-            yield done
-        except BaseException:
-            if saved := journal.count(jobs):
-                self._tell(
-                    f"{saved} of {len(jobs)} results are in {self.path}. Run again to resume."
-                )
-            elif self.journal is None:
-                journal.remove_if_only(jobs)
-            raise
-        if self.journal is None:
+            _tell(f"{saved} of {len(jobs)} results are in {path}. Run again to resume.")
+            keep = True
+        raise
+    finally:
+        if not keep:
             journal.remove_if_only(jobs)
 
-    @staticmethod
-    def _tell(message: str) -> None:
-        click.echo(printable(message), err=True)
+
+def _tell(message: str) -> None:
+    click.echo(printable(message), err=True)
