@@ -152,7 +152,7 @@ METHODS = (
         "subdivision",
         _subdivision,
         lambda m, k, top: (m, top) == (5, 4) and k <= 6,
-        "ruling out every other component, one box of worths at a time",
+        "ruling out every other component, box by box",
         is_slow=True,
     ),
     Method(

@@ -119,6 +119,8 @@ def _ties(certificate: Certificate) -> str:
     mixture, evidence = certificate.mixture, certificate.evidence
     if isinstance(evidence.generic, Excess | Disconnected) or certificate.rival is None:
         return ""
+    if mixture.has_terms and not certificate.generic:  # then that is not known
+        return ""
     if isinstance(evidence.local, Continuum):
         groups = evidence.local.ties.groups
     else:

@@ -133,9 +133,9 @@ def _pieces(evidence: Pieces) -> str:
 def _next_step(certificate: Certificate, design: Design, evidence: Unproved) -> str:
     k = len(certificate.mixture.weights)
     if evidence.timed_out:
-        return "The time ran out before a proof either way. Raise --time-limit to go on."
+        return "The time ran out. Raise --time-limit to go on."
     if any(isinstance(note, Skipped) for note in certificate.notes):
-        return "A step was left out, as it needs more time than the limit. Raise --time-limit."
+        return "A step needs more time than the limit. Raise --time-limit."
     stated = certificate.mixture
     if stated.lengths is not None and certificate.shortest is None:
         return "The shortest ballots may not fix the weights. Try fewer components."
@@ -168,7 +168,7 @@ def _nearby(certificate: Certificate) -> str:
 def _this_size(certificate: Certificate, design: Design) -> str:
     k, proof = len(certificate.mixture.weights), certificate.evidence.generic
     if isinstance(proof, Disconnected):
-        return "Every mixture has rivals, since the tasks do not link all the alternatives. Proved."
+        return "Every mixture has rivals: the tasks do not link all alternatives. Proved."
     has_terms = certificate.mixture.has_terms
     if is_every_identified(certificate):
         return f"Every mixture is identifiable. {_PROVED_HERE if has_terms else _credit(design, k)}"
@@ -195,7 +195,7 @@ def _credit(design: Design, k: int) -> str:
     if k == 1:
         return "Proved."
     if k == 2 and design.places == design.m - 1 >= 3:
-        return "Proved by Zhao, Piech and Xia (2016), Theorem 2."
+        return "Proved by Zhao, Piech and Xia (2016)."
     if isinstance(design.stated, Drawn) and design.repeats >= 2 * k - 1:
         return "Proved by Vandermeulen and Scott (2015)."
     return _PROVED_HERE
@@ -214,8 +214,8 @@ def _before_rounding(certificate: Certificate, design: Design, rounding: Roundin
         return "Almost every mixture that rounds to this table has rivals. Proved."
     if not stated.has_terms and (tally := sample_box(rounding, design)):
         return (
-            f"{tally.with_rival} of {tally.sampled} random mixtures that round to this table had "
-            "a rival. Evidence, not proof."
+            f"{tally.with_rival} of {tally.sampled} random mixtures that round to it had a rival. "
+            "Evidence, not proof."
         )
     return "Not known. The verdict is about the printed numbers alone."
 
