@@ -1,6 +1,6 @@
 """Each bloc's own distribution of ballot lengths. A length is the places before any tie."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from operator import index
@@ -37,7 +37,8 @@ class Lengths(NamedTuple):
 def read_lengths(lengths: Any, m: int, k: int) -> tuple[Lengths, list[str]]:
     """A pair (classes, probabilities) as positive rows that sum to 1, with a note on any zeros."""
     try:
-        bounds, table = lengths
+        is_stored = isinstance(lengths, Mapping)  # as JSON has it
+        bounds, table = map(lengths.get, Lengths._fields) if is_stored else lengths
         classes = tuple((index(least), index(greatest)) for least, greatest in bounds)
         rows = [[exact(value) for value in row] for row in table]
     except InputError as error:

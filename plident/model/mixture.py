@@ -11,6 +11,7 @@ from typing import Any
 
 from plident.certificate.format import NamedParameters
 from plident.certificate.limits import MAX_DIGITS, MAX_TOTAL_DIGITS, size_problem
+from plident.certificate.records import as_document
 from plident.certificate.terms import StatedLengths
 from plident.display import Blocs, blocs_frame, blocs_html, paragraph
 from plident.errors import InputError
@@ -90,15 +91,7 @@ class Mixture:
         >>> plident.Mixture.of(plident.verify([1, 1], [[4, 1], [1, 1]]).mixture).worths
         ((4, 1), (1, 1))
         """
-        lengths = stated.lengths
-        return cls(
-            stated.weights,
-            stated.components,
-            stated.alternatives,
-            lengths=None if lengths is None else (lengths.classes, lengths.probabilities),
-            covariates=stated.covariates,
-            noise=stated.noise,
-        )
+        return cls(**as_document(stated))
 
     def stated(self) -> NamedParameters:
         """The mixture as a certificate states it.

@@ -178,6 +178,6 @@ def test_the_time_is_said_to_run_out_only_if_it_did(cli, monkeypatch):
     quick = [method for method in METHODS if not method.is_slow]
     monkeypatch.setattr("plident.methods.ladder.METHODS", quick)
     result = cli("verify", APA)
-    assert "time ran out" not in result.stdout and "A step was left out" in result.stdout
+    assert "time ran out" not in result.stdout and "A step needs more time" in result.stdout
     assert "Nearby mixtures   No rival" in result.stdout and "starts found no" in result.stdout
     assert "time ran out" in cli("verify", APA, "--time-limit", 0).stdout
