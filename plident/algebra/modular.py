@@ -6,6 +6,7 @@ proof, and a deficient one is not.
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import Any
 
 from flint import nmod_mat
 
@@ -35,13 +36,13 @@ def rank(rows: Rows, prime: int = PRIME) -> int:
 
 def independent_rows(rows: Rows, prime: int = PRIME) -> list[int]:
     """The indices of the first rows that form a basis of the row space modulo the prime."""
-    reduced, count = _matrix(rows, prime).transpose().rref()
-    pivots, column = [], 0
-    for row in range(count):
-        while int(reduced[row, column]) == 0:
-            column += 1
-        pivots.append(column)
-    return pivots
+    return pivots(*_matrix(rows, prime).transpose().rref())
+
+
+def pivots(reduced: Any, rank: int) -> list[int]:
+    """The leading columns of any of flint's matrices, in echelon form."""
+    columns = iter(range(reduced.ncols()))  # each row goes on from where the last one stopped
+    return [next(j for j in columns if reduced[row, j] != 0) for row in range(rank)]
 
 
 def _matrix(rows: Rows, prime: int) -> nmod_mat:

@@ -12,11 +12,12 @@ from math import prod
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 import sympy
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq_mat, fmpz
 from mpmath.ctx_iv import MPIntervalContext
 from sympy.polys.matrices import DomainMatrix
 
 from plident.algebra import modular
+from plident.algebra.balls import rational
 from plident.errors import InputError
 
 FIRST_BITS = 64
@@ -66,7 +67,8 @@ def exact_rank(entries: Entries) -> Rank:
     rank 3, proved exactly
     """
     matrix = _as_matrix(entries)
-    rows = _rational_basis(_fractions(_at_a_point(matrix)))
+    values = fmpq_mat([list(map(rational, row)) for row in _fractions(_at_a_point(matrix))])
+    rows = modular.pivots(*values.transpose().rref())
     # A minor that is not zero at one point is not zero, so only a deficient rank needs symbols.
     if matrix.free_symbols and len(rows) < min(matrix.shape):
         rows = _symbolic_basis(matrix)
@@ -144,12 +146,6 @@ def _fractions(matrix: sympy.Matrix) -> list[list[Fraction]]:
     if not all(entry.is_Rational for entry in matrix):
         raise InputError("An entry is not rational. Use interval_rank for such a matrix.")
     return [[Fraction(entry.p, entry.q) for entry in row] for row in matrix.tolist()]
-
-
-def _rational_basis(rows: Sequence[Sequence[Fraction]]) -> list[int]:
-    matrix = fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows])
-    reduced, count = matrix.transpose().rref()
-    return [next(j for j in range(len(rows)) if reduced[i, j] != 0) for i in range(count)]
 
 
 def _symbolic_basis(matrix: sympy.Matrix) -> list[int]:

@@ -141,15 +141,10 @@ def _efforts(results: Sequence[Findings]) -> list[Effort]:
         minima = [result.minimum for result in own if result.minimum is not None]
         hits = {hit for result in own for hit in result.hits}
         sets = sum(result.sets for result in own)
-        zeros = sum(map(_is_unconfirmed_zero, own))
+        missed = [result.minimum for result in own if not result.hits]
+        zeros = sum(minimum is not None and minimum < _ZERO for minimum in missed)
         totals.append(Effort(name, len(own), sets, len(hits), min(minima, default=None), zeros))
     return totals
-
-
-def _is_unconfirmed_zero(result: Findings) -> bool:
-    if result.minimum is None or result.hits:
-        return False
-    return result.minimum < _ZERO
 
 
 def _search_pool(trial: Trial, rng: random.Random) -> Findings:

@@ -1,12 +1,12 @@
 """Whether the distributions of some components are linearly independent, and why."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from math import prod
 
 from flint import fmpq
 from msgspec import Struct
 
+from plident.algebra.balls import rational
 from plident.certificate.limits import MAX_SEPARATED
 from plident.exploration.span import (
     EqualMixtures,
@@ -71,6 +71,6 @@ def _product(points: Sequence[Worths], r: int) -> Product:
     remaining = sum(target)
     means = []
     for i, constant in factors:
-        means.append(fmpq(*(Fraction(target[i], remaining) - constant).as_integer_ratio()))
+        means.append(fmpq(target[i], remaining) - rational(constant))
         remaining -= target[i]
     return Product(tuple((i, str(constant)) for i, constant in factors), str(prod(means)))

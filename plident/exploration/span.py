@@ -13,7 +13,7 @@ from math import lcm
 from flint import fmpq, fmpq_mat, fmpz_mat, nmod
 from msgspec import Struct
 
-from plident.algebra.modular import PRIMES, independent_rows
+from plident.algebra.modular import PRIMES, independent_rows, pivots
 from plident.errors import InputError
 from plident.model.probability import Outcome, outcome_count, outcomes, places_seen, probability
 from plident.model.words import tie_groups
@@ -136,8 +136,7 @@ def _independent(points: Sequence[Worths], rows: Sequence[Outcome]) -> list[Outc
         return chosen
     matrix, scales = _integer_matrix(points, rows)
     reduced, _, rank = _reduce(matrix.transpose(), scales, len(chosen))
-    pivots = (next(j for j in range(len(rows)) if reduced[r, j] != 0) for r in range(rank))
-    return [rows[j] for j in pivots]
+    return [rows[j] for j in pivots(reduced, rank)]
 
 
 def _independent_modulo_prime(points: Sequence[Worths], rows: Sequence[Outcome]) -> list[Outcome]:

@@ -34,11 +34,8 @@ class Case:
     determinant: sympy.Expr
 
 
-def moment_matrix(components: Components, alternatives: Sequence[int] = range(4)) -> LabelledMatrix:
+def _moment_matrix(columns: Sequence[Component], alternatives: Sequence[int]) -> LabelledMatrix:
     """The 20 moments of the order among four alternatives, with a column for each component."""
-    columns = as_components(components)
-    if len(columns[0]) < 4:
-        raise InputError("The 20 moments need 4 alternatives. Give components with 4 or more.")
     restricted = [[theta[i] for i in alternatives] for theta in columns]
     rows = [[probability(theta, moment) for theta in restricted] for moment in MOMENTS]
     labels = [ranking_label(alternatives[i] for i in moment) for moment in MOMENTS]
@@ -64,7 +61,7 @@ def classify(components: Components) -> Case:
     if not all(worth.is_Rational for theta in columns for worth in theta):
         raise InputError("The case depends on the values. Give rational worths.")
     alternatives = _telling_alternatives(columns)
-    moments = moment_matrix(columns, alternatives)
+    moments = _moment_matrix(columns, alternatives)
     rows = list(exact_rank(moments).rows)
     if len(rows) < 4:
         raise FalseCertificate("These components have dependent moments, against Theorem 2.")

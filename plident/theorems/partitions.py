@@ -54,10 +54,6 @@ class Split:
         """Whether the Allman-Kruskal condition holds for k components."""
         return sum(self.generic_ranks(k)) >= 2 * k + 2
 
-    def kruskal_ranks(self, components: Iterable[Iterable[object]]) -> list[int]:
-        """The true Kruskal ranks of the three factor matrices at these components."""
-        return [factor.kruskal_rank() for factor in self.matrices(components)]
-
     def matrices(self, components: Iterable[Iterable[object]]) -> list["Factor"]:
         """The three factor matrices at these components."""
         m = len({i for parts in self.factors for part in parts for i in part})

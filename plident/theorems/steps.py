@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from decimal import Context
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
 
 import sympy
 
+from plident.algebra.balls import significant
 from plident.theorems.symbolic import Value, as_value, equal
 
 
@@ -67,7 +67,7 @@ def short(value: int | Fraction) -> str:
     """The number if it is short, and else six digits of it behind ≈."""
     if max(abs(value.numerator), value.denominator) < 10**12:
         return str(value)
-    return f"≈{Context(prec=6).divide(value.numerator, value.denominator):g}"
+    return f"≈{significant(Fraction(value), 6):g}"
 
 
 @dataclass(frozen=True)

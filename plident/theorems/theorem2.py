@@ -127,11 +127,8 @@ def _printed_case() -> list[Step]:
 
 
 def _zero_worths() -> Step:
-    def column(e: int) -> list[object]:
-        # With a4 always last, the other three are ranked as if it were not there.
-        return [2 * e, 5 - e, 5 - e]
-
-    rankings = ranking_matrix([column(e) for e in range(1, 5)]).matrix
+    # With a4 always last, the other three are ranked as if it were not there.
+    rankings = ranking_matrix([(2 * e, 5 - e, 5 - e) for e in range(1, 5)]).matrix
     weights = as_value([sympy.Rational(tenths, 10) for tenths in (2, -7, 8, -3)])
     return Step(
         "zero-worths",

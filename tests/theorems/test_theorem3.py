@@ -21,6 +21,10 @@ from plident.theorems.partitions import (
 from tests.theorems.helpers import chance, proof_of
 
 
+def true_ranks(split, components):
+    return [factor.kruskal_rank() for factor in split.matrices(components)]
+
+
 @pytest.mark.parametrize("m", range(6, 14))
 def test_the_papers_partition_reaches_its_bound_and_no_more(m):
     split, k = paper_partition(m), factorial((m - 2) // 2)
@@ -57,9 +61,9 @@ def test_the_prime_cannot_lower_a_true_rank():
 
 def test_true_ranks_fall_at_a_tie_and_need_no_listing_of_large_blocks():
     tied = [(1, 2, 3, 5, 7, 11), (2, 4, 5, 3, 1, 1)]
-    assert partition([[0, 1], [2, 3], [4, 5]], 6).kruskal_ranks(tied) == [1, 2, 2]
+    assert true_ranks(partition([[0, 1], [2, 3], [4, 5]], 6), tied) == [1, 2, 2]
     wide = [[r**2 + i for i in range(40)] for r in range(1, 4)]
-    assert best_split(40).kruskal_ranks(wide) == [3, 2, 3]
+    assert true_ranks(best_split(40), wide) == [3, 2, 3]
 
 
 def test_the_merged_block_proves_what_the_papers_partition_cannot():
