@@ -63,7 +63,7 @@ def test_neither_passes_a_trap(name):
 
 def test_peeling_avoids_a_prime_that_divides_a_denominator():
     worths = [(1, 2, 4, 8, MAX_SMALL_PRIME - 15), *random_mixture(5, 3, Random(0)).worths]
-    (proof,) = proofs(Mixture((1, 2, 3, 4), worths), 3)
+    proof, _ = proofs(Mixture((1, 2, 3, 4), worths), 3)
     assert proof.evidence.prime != MAX_SMALL_PRIME
 
 
