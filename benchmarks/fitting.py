@@ -65,7 +65,7 @@ def timed(function, *arguments):
 
 
 def fitted(path, k, seed=0):
-    return PlackettLuceMixture(k, random_state=seed).fit(read_ballots(path))
+    return PlackettLuceMixture(k, lengths="shared", random_state=seed).fit(read_ballots(path))
 
 
 def command(path, k, *options):

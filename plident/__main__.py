@@ -1,6 +1,18 @@
-"""`python -m plident` is the same as `plident`."""
+"""The `plident` program, and `python -m plident`."""
 
-from plident.cli.main import main
+import sys
+
+
+def run() -> None:
+    """Ctrl-C may come while the command line is still being imported."""
+    try:
+        from plident.cli.main import main
+
+        main(prog_name="plident")
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)
+
 
 if __name__ == "__main__":
-    main(prog_name="plident")
+    run()

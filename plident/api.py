@@ -1,12 +1,13 @@
 """`plident.verify`, `plident.plan` and `plident.check`."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import asdict, replace
 
+from plident import progress
 from plident.certificate import format as stored
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
 from plident.certificate.parsing import parse_document
@@ -25,7 +26,6 @@ from plident.readers.source import read_source
 from plident.results import Certificate, Plan
 
 if TYPE_CHECKING:
-    from plident.fitting.precision import Precision
     from plident.theorems.steps import Proof
 
 
@@ -79,7 +79,7 @@ def verify(
     asked = _design(mixture, design, top=top, offer=offer, repeats=repeats)
     mixture = (with_noise(mixture) if noise else mixture).under(asked)
     size = None if sample_size is None else whole(sample_size, "sample_size", 1)
-    return judge(mixture, asked, size, near_rival, time_limit, whole(seed, "seed", least=0))[0]
+    return judge(mixture, asked, size, near_rival, time_limit, whole(seed, "seed", least=0))
 
 
 def judge(
@@ -89,23 +89,22 @@ def judge(
     near_rival: bool,
     time_limit: float,
     seed: int,
-    on_step: Callable[[str], None] = lambda _text: None,
-) -> tuple[Certificate, "Precision | None"]:
-    """`verify`, once its arguments are read. `on_step` is told what is being tried."""
+) -> Certificate:
+    """`verify`, once its arguments are read."""
     precision = None
     if sample_size is not None:
         from plident.fitting.information import precision_of
 
         precision = precision_of(mixture, sample_size, design)
-    record = decide(mixture, design, time_limit=time_limit, seed=seed, on_step=on_step)
-    if sample_size is not None and near_rival:
-        from plident.fitting.near.rival import with_near_rival
+    record = decide(mixture, design, time_limit=time_limit, seed=seed)
+    if precision is not None and near_rival:
+        from plident.fitting.near.rival import assessed
 
-        on_step("Seeking the near rival")
-        record = with_near_rival(record, mixture, design, sample_size, seed)
-    if precision is not None:
+        progress.tell("Seeking the near rival")
+        record = assessed(record, mixture, design, precision, seed)
+    elif precision is not None:
         record = replace(record, precision=precision.as_json())
-    return Certificate.of(record, mixture.rounding), precision
+    return Certificate.of(record, mixture.rounding)
 
 
 def plan(
@@ -113,13 +112,14 @@ def plan(
     *,
     m: int | None = None,
     k: int | None = None,
-    progress: Callable[[str], None] = lambda _text: None,
+    design: Any = None,
+    margin: float = planning.MARGIN,
 ) -> Plan:
     """Say which of the usual designs would identify k components on m alternatives.
 
     Give m and k, or a guess at the mixture as `verify` takes it in one argument. A guess adds the
-    voters that each design needs to know every weight and worth within ±0.05. `progress` is told
-    how far the work has come.
+    voters that each design needs to know every weight and worth within ±`margin`. With a guess,
+    `design` is your own questionnaires, as for `verify`, and they are judged instead.
 
     >>> first = plident.plan(m=4, k=2).designs[0]
     >>> first.top, first.repeats, first.identifiable.value
@@ -129,7 +129,15 @@ def plan(
 
     if guess is not None and not isinstance(guess, Mixture):
         guess = as_mixture(guess, None, None, False)
-    return Plan(**asdict(planning.plan(*_size(guess, m, k), guess, progress)))
+    if not isinstance(margin, Real) or not 0 < float(margin) < 1:
+        raise InputError(f"margin is {quoted(margin)}. Give a number between 0 and 1.")
+    m, k = _size(guess, m, k)
+    if design is None:
+        return Plan(**asdict(planning.plan(m, k, guess, float(margin))))
+    if guess is None:
+        raise InputError("Judging your own questionnaires needs a guess at the mixture. Give one.")
+    asked = design if isinstance(design, Design) else _design(guess, design)
+    return Plan(m, k, True, (planning.judged(guess, asked, float(margin)),), float(margin))
 
 
 def _size(guess: Mixture | None, m: int | None, k: int | None) -> tuple[int, int]:

@@ -1,47 +1,46 @@
 """A mixture of Plackett-Luce models, with the interface of a scikit-learn estimator."""
 
-import inspect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import islice
-from typing import Any, Self
+from typing import Any, NoReturn, Self, cast
 
 import numpy as np
 
-from plident.certificate.limits import TIME_LIMIT
-from plident.errors import InputError, PlidentError
-from plident.fitting.diagnosis import Data, prepare
-from plident.fitting.fit import (
-    MAX_COMPONENTS,
-    Fit,
-    choice_warnings,
-    fit_range,
-    free_parameters,
-    lowest_bic,
-)
+from plident import progress
+from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
+from plident.conventions import Conventions
+from plident.display import data_frame
+from plident.errors import InputError
+from plident.files import PathLike, write_atomically
+from plident.fitting import prediction, remarks
+from plident.fitting.assessment import assess, judged_again
+from plident.fitting.covariates import Coding
+from plident.fitting.diagnosis import prepare
+from plident.fitting.fit import MAX_COMPONENTS, Fit, aic, bic
 from plident.fitting.information import precision_of, size_problem
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.records import Records
+from plident.fitting.result import Result
+from plident.fitting.selection import chosen, fit_each
 from plident.fitting.settings import Settings, check_whole
-from plident.fitting.weights import reweighted, weights_note
 from plident.methods.ladder import decide
 from plident.model.ballots import MAX_BALLOTS, Ballots, Floats, Integers
 from plident.model.design import Design
 from plident.model.mixture import Mixture
-from plident.model.numbers import listing, quoted
+from plident.model.numbers import listing
 from plident.model.point import Point
 from plident.model.sampling import draw
-from plident.model.selection import weighted
-from plident.readers.ballots import read_ballots
-from plident.reporting import notebook
+from plident.readers.ballots import has_ballots, read_ballots, read_covariates
+from plident.readers.parameters import read_mixture
+from plident.readers.source import read_source
+from plident.reporting import exports, page
+from plident.reporting.estimates import Estimates
+from plident.reporting.fit import answer, fit_file, labelled
 from plident.results import Certificate
 
 
-class NotFittedError(PlidentError, ValueError, AttributeError):
-    """The estimator was used before `fit`."""
-
-
-class PlackettLuceMixture:
+class PlackettLuceMixture(Conventions):
     """Fit a mixture of Plackett-Luce models to ballots.
 
     X is always a `Ballots`, or anything that `read_ballots` takes. If it names voters, the rows of
@@ -49,7 +48,13 @@ class PlackettLuceMixture:
 
     Parameters
     ----------
-    n_components: the number of components, or several, such as range(1, 6), for BIC to choose from.
+    n_components: the number of components, or several, such as range(1, 6), to choose from.
+        With "auto" it goes up from 1 until two in a row fail to beat the best so far.
+    criterion: what chooses, of "bic", "icl" and "aic".
+    lengths: "bloc" gives each component its own ballot lengths, "shared" does not, and "auto"
+        lets BIC choose.
+    noise: whether the last component ranks at random.
+    n_resamples: the resamples of the voters behind the intervals. With 0 they assume the model.
     method: "emm" maximises the likelihood, and "gmm" matches moments.
     n_init: the number of random starts.
     max_iter: the most E steps, or evaluations of the moments, in one start.
@@ -61,22 +66,24 @@ class PlackettLuceMixture:
     two_step: whether GMM fits again, weighing the moments by their inverse covariance.
     ridge: whether GMM adds a faint pull away from the boundary. False finds the exact minimum.
     rows, partial, alternatives: as in `read_ballots`, for an X that is not yet a `Ballots`.
-    voter: likewise, the title of the column that says who cast each row.
-    n_jobs: the processes that share the starts. -1 is one for each core, and -2 one fewer.
-    scheduler: the address of a Dask scheduler, whose workers then run the starts.
+    voter: likewise, the title of the column that says who cast each row, or False.
+    n_jobs: the processes that share the work. -1 is one for each core, and -2 one fewer.
+    scheduler: the address of a Dask scheduler, whose workers then do that.
     random_state: a seed, a numpy generator, or None for fresh randomness.
 
     Attributes
     ----------
     n_components_: the number of components that was kept, k.
     bics_: the BIC of each number that was tried, as a dict.
-    weights_: the k weights, largest first.
+    weights_: the k weights, largest first and any noise bloc last.
     components_: k rows of worths, each summing to 1.
     alternatives_: the names of the columns of `components_`.
     unobserved_: the alternatives that no ballot lists, and that so have no column.
     mixture_: the same numbers as an exact `Mixture`.
     log_likelihood_, converged_, n_iter_: of the best start.
     notes_: how the ballots were read, and any reasons to distrust the fit.
+    result_: all that is known, with the keys of the fit file as attributes, such as `goodness`,
+        `lengths` and `covariates`. Its first use calls `verify()`.
 
     Examples
     --------
@@ -89,13 +96,18 @@ class PlackettLuceMixture:
     (2, array([0.6, 0.4]))
     """
 
-    _fits: Sequence[Fit] = ()  # one for each k that was tried
-    _certificate: Certificate | None = None  # from the last call of `verify`
+    _fits: Sequence[Fit] = ()  # one for each k that was tried. Only these hold the ballots
+    _given: tuple[str, ...] | None  # the alternatives, by which new ballots are read
+    _result: Result | None = None  # from the last call of `verify`, or from a file
 
     def __init__(
         self,
-        n_components: int | Iterable[int] = 1,
+        n_components: int | Iterable[int] | str = 1,
         *,
+        criterion: str = Settings.criterion,
+        lengths: str = Settings.lengths,
+        noise: bool = Settings.noise,
+        n_resamples: int = Settings.n_resamples,
         method: str = Settings.method,
         n_init: int = Settings.n_init,
         max_iter: int = Settings.max_iter,
@@ -109,12 +121,16 @@ class PlackettLuceMixture:
         rows: str | None = None,
         partial: str | None = None,
         alternatives: Any = None,
-        voter: str | None = None,
+        voter: str | bool | None = None,
         n_jobs: int | None = None,
         scheduler: str | None = None,
         random_state: int | np.random.Generator | np.random.RandomState | None = None,
     ) -> None:
         self.n_components = n_components
+        self.criterion = criterion
+        self.lengths = lengths
+        self.noise = noise
+        self.n_resamples = n_resamples
         self.method = method
         self.n_init = n_init
         self.max_iter = max_iter
@@ -141,33 +157,58 @@ class PlackettLuceMixture:
         array([1])
         """
         model = cls(mixture.k, **parameters)
-        model._hold(Point.of(mixture), mixture, None)
+        model._hold(Point.of(mixture), mixture)
         return model
+
+    @classmethod
+    def load(cls, path: PathLike, **parameters: Any) -> Self:
+        """An estimator from a fit file, to predict, verify and report with. It needs no ballots.
+
+        >>> model.save("fit.json")
+        >>> plident.PlackettLuceMixture.load("fit.json").verify().verdict.value
+        'identifiable'
+        """
+        mixture, source = read_mixture(path), read_source(path, MAX_BYTES)
+        result = Result.read(source.text, source.name)
+        model = cls(result.k, **parameters)
+        model._hold(result.point, mixture)
+        model._result, model.unobserved_ = result, result.unobserved
+        model._given = None if result.unobserved else result.alternatives  # their order is lost
+        model.bics_ = {each.k: each.bic for each in result.models}
+        model.log_likelihood_, model.converged_ = result.log_likelihood, result.converged
+        model.n_iter_, model.notes_ = result.iterations, (*result.reading, *result.warnings)
+        return model
+
+    def save(self, path: PathLike) -> None:
+        """Write the fit file, as `plident fit --output` does. It holds no ballots.
+
+        >>> model.save("fit.json")
+        """
+        write_atomically(path, fit_file(self.result_))
 
     def fit(self, X: Any, y: object = None, sample_weight: Any = None) -> Self:
         """Fit the ballots. `y` is ignored.
 
-        `sample_weight` has a weight for each row or each voter, which counts as so many voters.
+        `sample_weight` has a survey weight for each row or each voter. Their scale does not matter.
 
         >>> pairs = [["A", "B"], ["B", "A"]]
         >>> plident.PlackettLuceMixture().fit(pairs, sample_weight=[3, 1]).components_.round(2)
         array([[0.75, 0.25]])
         """
-        chosen = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
-        chosen.update(n_jobs=self.n_jobs or 1, seed=self._seed())
-        settings = Settings(**chosen)
-        ballots = self._read(X, self.partial, self.alternatives)
-        data = self._prepared(ballots, sample_weight)
-        fits = fit_range(data, self._sizes(), settings)
-        result = lowest_bic(fits)
-        self._hold(result.point, result.mixture, result)
+        given = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
+        given.update(n_jobs=self.n_jobs or 1, seed=self._seed())
+        settings = Settings(**given)
+        ballots = self._read(X, self.partial, self.alternatives).weighted(sample_weight)
+        progress.tell("Counting the choices")
+        fits = fit_each(prepare(ballots, settings), self._sizes(), settings)
+        best = chosen(fits)
+        self._hold(best.point, best.mixture)
         self._given, self._fits = ballots.alternatives, fits
         self.bics_ = {each.k: each.bic for each in fits}
-        self.unobserved_ = data.unobserved
-        self.log_likelihood_ = result.log_likelihood
-        self.converged_ = result.converged
-        self.n_iter_ = result.search.runs[0].iterations
-        self.notes_ = (*data.ballots.notes, *result.warnings, *choice_warnings(fits))
+        self.unobserved_ = best.data.unobserved
+        self.log_likelihood_, self.converged_ = best.log_likelihood, best.converged
+        self.n_iter_ = best.search.runs[0].iterations
+        self.notes_ = (*best.data.ballots.notes, *remarks.warnings(fits))
         return self
 
     def fit_predict(self, X: Any, y: object = None, sample_weight: Any = None) -> Integers:
@@ -189,14 +230,29 @@ class PlackettLuceMixture:
     def predict_proba(self, X: Any) -> Floats:
         """For each row, the chance that its voter is of each component, given all their rows.
 
-        A voter who says nothing gets the weights.
+        A voter who says nothing gets the weights, or what their covariates predict. X may also be
+        a table of the covariates alone. `ballots[index]` gets one row for each voter.
 
         >>> model.predict_proba([["A"]]).round(1)
         array([[0.9, 0.1]])
         """
-        choices = self._choices(X)
-        shares = Likelihood(choices).posterior(self._point()).shares()
-        return np.asarray(np.vstack([shares, self.weights_])[choices.origin])
+        names = [coding.name for coding in self._codings]
+        if names and not (isinstance(X, Ballots) or has_ballots(X, self.alternatives_, names)):
+            known = read_covariates(X, names)
+            return prediction.from_covariates(self._point, self._codings, known)
+        ballots, likelihood = self._likelihood(X)
+        return prediction.memberships(likelihood, self._point, ballots, _predicted_rows(ballots))
+
+    def memberships(self, X: Any = None, *, bloc_names: Iterable[str] | None = None) -> Any:
+        """A pandas DataFrame with a row for each voter, by id, as `--memberships` writes it.
+
+        By default it is of the fitted ballots.
+
+        >>> model.memberships([["A"], ["D"]])["bloc"].tolist()
+        [1, 2]
+        """
+        columns = membership_columns(self, X, bloc_names)
+        return data_frame(columns).set_index("id" if "id" in columns else next(iter(columns)))
 
     def score_samples(self, X: Any) -> Floats:
         """For each row, the log-probability of all that its voter said.
@@ -206,8 +262,9 @@ class PlackettLuceMixture:
         >>> model.score_samples([["A"], ["A", "B"]]).round()
         array([-1., -2.])
         """
-        choices = self._choices(X)
-        return np.append(Likelihood(choices).posterior(self._point()).logs, 0.0)[choices.origin]
+        ballots, likelihood = self._likelihood(X)
+        logs = np.append(likelihood.log_probabilities(self._point), 0.0)
+        return logs[likelihood.records.origin[_predicted_rows(ballots)]]
 
     def score(self, X: Any, y: object = None, sample_weight: Any = None) -> float:
         """The log-likelihood for each voter.
@@ -215,8 +272,8 @@ class PlackettLuceMixture:
         >>> round(model.score(ballots) * 500 - model.log_likelihood_)
         0
         """
-        total, n = self._log_likelihood(X, sample_weight)
-        return total / n
+        likelihood = self._likelihood(X, sample_weight)[1]
+        return likelihood.log_likelihood(self._point) / likelihood.records.n
 
     def bic(self, X: Any) -> float:
         """The Bayesian information criterion. Lower is better.
@@ -224,8 +281,7 @@ class PlackettLuceMixture:
         >>> round(model.bic(ballots)) == round(model.bics_[2])
         True
         """
-        total, n = self._log_likelihood(X)
-        return free_parameters(self._point()) * float(np.log(n)) - 2 * total
+        return bic(self._likelihood(X)[1], self._point)
 
     def aic(self, X: Any) -> float:
         """Akaike's information criterion. Lower is better.
@@ -233,7 +289,7 @@ class PlackettLuceMixture:
         >>> model.aic(ballots) < model.bic(ballots)
         True
         """
-        return 2 * free_parameters(self._point()) - 2 * self._log_likelihood(X)[0]
+        return aic(self._likelihood(X)[1], self._point)
 
     def sample(self, n_samples: int = 1) -> tuple[Any, Integers]:
         """Random full rankings and their components.
@@ -245,7 +301,7 @@ class PlackettLuceMixture:
         ((10, 4), (10,))
         """
         check_whole("n_samples", n_samples, 1, MAX_BALLOTS)
-        orders, labels = draw(self._point(), n_samples, np.random.default_rng(self._seed()))
+        orders, labels = draw(self._point, n_samples, np.random.default_rng(self._seed()))
         if self.rows == "ranking":
             return orders.argsort(axis=1) + 1, labels
         return np.array(self.alternatives_, dtype=object)[orders], labels
@@ -253,20 +309,36 @@ class PlackettLuceMixture:
     def verify(self, *, time_limit: float = TIME_LIMIT, near_rival: bool = True) -> Certificate:
         """The verdict on `mixture_`, for ballots shaped like the fitted ones.
 
-        Its `near_rival` is the most different mixture found that those ballots cannot rule out,
-        with profile intervals for the weights. `near_rival=False` skips that search.
+        Its `near_rival` is the most different mixture found that those ballots cannot rule out.
+        `near_rival=False` skips that search. This also finds the intervals and tests the fit.
 
         >>> model.verify()
         <Certificate: identifiable, m=4, k=2, method=kruskal>
         """
-        self._point()
-        if self._fit is None:
-            return Certificate.of(decide(self.mixture_, time_limit=time_limit))
-        self._certificate = Certificate.of(self._fit.judge(time_limit, near_rival=near_rival))
-        return self._certificate
+        if self._fits:
+            self._result = assess(self._fits, time_limit, near_rival)
+        elif self._result is not None:
+            self._result = judged_again(self._result, self.mixture_, time_limit, near_rival)
+        else:
+            return Certificate.of(decide(self._mixture, time_limit=time_limit))
+        return Certificate.of(self._result.proof)
+
+    @property
+    def result_(self) -> Result:
+        """All that is known of the fit.
+
+        >>> model.result_.goodness.p_value > 0.05
+        True
+        """
+        if not self._has_result:
+            _not_fitted()
+        if self._result is None or self._result.certificate is None:
+            self.verify()
+        assert self._result is not None
+        return self._result
 
     def precision(self, sample_size: int | None = None) -> dict[str, Any]:
-        """Standard errors and what follows from them, as `plident fit --json` gives them.
+        """Standard errors and intervals, as `plident fit --json` gives them.
 
         With `sample_size` they are those of maximum likelihood from so many voters, who answer as
         the fitted ones did. After `from_mixture` it is needed, and they rank every alternative.
@@ -275,80 +347,73 @@ class PlackettLuceMixture:
         >>> round(known.precision(2000)["standard_errors"]["weights"][0], 2)
         0.02
         """
-        self._point()
-        if problem := size_problem(self.mixture_.m, self.mixture_.k):
-            raise InputError(problem)
+        mixture = self._mixture
         if sample_size is not None:
             check_whole("sample_size", sample_size, 1, MAX_BALLOTS)
-            fit = self._fit
-            design = Design.drawn(self.mixture_.m) if fit is None else fit.data.ballots.shapes
-            return precision_of(self.mixture_, int(sample_size), design).as_json()
-        if self._fit is None or self._fit.precision is None:
-            raise NotFittedError("Standard errors need ballots. Give sample_size, or call fit.")
-        return self._fit.precision.as_json()
+            design = Design.drawn(mixture.m) if self._result is None else self._result.asked
+            design = self._fits[0].data.ballots.shapes if self._fits else design
+            return precision_of(mixture, int(sample_size), design).as_json()
+        if not self._has_result:
+            _not_fitted("Standard errors need ballots. Give sample_size, or call fit")
+        if (precision := self.result_.precision) is None:
+            raise InputError(size_problem(mixture.m, mixture.k) or "The fit file has no errors.")
+        return precision.as_json()
 
-    def to_frame(self) -> Any:
+    def to_frame(
+        self, *, names: Mapping[str, str] | None = None, bloc_names: Iterable[str] | None = None
+    ) -> Any:
         """A pandas DataFrame with a row for each weight and worth, as `--table F.csv` writes it.
+
+        `names` maps alternatives to new names, and `bloc_names` has one for each bloc.
 
         >>> model.to_frame().query("parameter == 'weight'")[["bloc", "estimate"]].round(1)
            bloc  estimate
         0     1       0.6
         5     2       0.4
         """
-        self._point()
-        return notebook.fit_frame(self.mixture_, self._fit, self._certificate)
-
-    def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments.
-
-        >>> model.get_params()["n_init"]
-        3
-        """
-        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
-
-    def set_params(self, **parameters: Any) -> Self:
-        """Change some of the constructor's arguments.
-
-        >>> plident.PlackettLuceMixture().set_params(prior=0.1)
-        PlackettLuceMixture(prior=0.1)
-        """
-        known = list(self.get_params())
-        for name, value in parameters.items():
-            if name not in known:
-                raise InputError(f"{quoted(name)} is no parameter. Use {listing(known, 20)}.")
-            setattr(self, name, value)
-        return self
-
-    def __repr__(self) -> str:
-        defaults = inspect.signature(type(self)).parameters
-        shown = {name: repr(value) for name, value in self.get_params().items()}
-        changed = [
-            f"{n}={value}" for n, value in shown.items() if value != repr(defaults[n].default)
-        ]
-        return f"{type(self).__name__}({', '.join(changed)})"
+        if self._has_result:
+            estimates = Estimates.of_result(labelled(self.result_, names, bloc_names))
+        else:
+            estimates = Estimates.of_mixture(self._mixture, names, bloc_names)
+        numbers = ["standard_error", "lower_95", "upper_95", "worth_in_group"]
+        kinds = {**dict.fromkeys(numbers, float), "lower_group": "Int64"}
+        return data_frame(estimates.records()).astype(kinds)
 
     def _repr_html_(self) -> str | None:
-        if not self._fits:
+        if not self._has_result:
             return self.mixture_._repr_html_() if hasattr(self, "mixture_") else None
-        return notebook.fit_html(self._fits, self._certificate)
+        result = self.result_
+        warnings = [page.Text(warning, "Warning:") for warning in result.warnings]
+        return page.as_html([*answer(result).blocks[:-1], *warnings])
 
-    def __sklearn_tags__(self) -> Any:
-        # Only scikit-learn calls this, so it is there to import.
-        from sklearn import utils
+    def _hold(self, point: Point, mixture: Mixture) -> None:
+        self.weights_, self.components_, self._held = point.weights, point.worths, point
+        self.n_components_, self.mixture_ = point.k, mixture
+        self._fits, self._result = (), None
+        self.alternatives_ = mixture.alternatives
+        self._given = mixture.alternatives
 
-        return utils.Tags("density_estimator", utils.TargetTags(required=False))
+    @property
+    def _has_result(self) -> bool:
+        return bool(self._fits) or self._result is not None
 
-    def _hold(self, point: Point, mixture: Mixture, result: Fit | None) -> None:
-        self.weights_, self.components_ = point.weights, point.worths
-        self.n_components_ = len(point.weights)
-        self.mixture_, self._fit = mixture, result
-        self._fits, self._certificate = (), None
-        self.alternatives_ = self._given = mixture.alternatives
+    @property
+    def _mixture(self) -> Mixture:
+        return self.mixture_ if "mixture_" in vars(self) else _not_fitted()
 
+    @property
     def _point(self) -> Point:
-        if not hasattr(self, "weights_"):
-            raise NotFittedError("This PlackettLuceMixture is not fitted yet. Call fit first.")
-        return Point(self.weights_, self.components_)
+        if "_held" not in vars(self):
+            _not_fitted()
+        return replace(self._held, weights=self.weights_, worths=self.components_)
+
+    @property
+    def _codings(self) -> tuple[Coding, ...]:
+        if self._fits:
+            regressors = self._fits[0].data.records.regressors
+            return () if regressors is None else regressors.codings
+        covariates = None if self._result is None else self._result.covariates
+        return () if covariates is None else tuple(each.coding for each in covariates.effects)
 
     def _seed(self) -> int:
         state = self.random_state
@@ -359,57 +424,69 @@ class PlackettLuceMixture:
         check_whole("random_state", state, 0, 2**64)
         return int(state)
 
-    def _sizes(self) -> list[int]:
+    def _sizes(self) -> list[int] | None:
         asked = self.n_components
         if isinstance(asked, str) or not isinstance(asked, Iterable):
-            return [asked]
+            return None if asked == "auto" else [cast(int, asked)]  # which `fit_each` checks
         if sizes := list(islice(asked, MAX_COMPONENTS + 1)):
             return sizes
         raise InputError("n_components is empty. Give a number, or a range such as range(1, 6).")
 
-    def _prepared(self, ballots: Ballots, sample_weight: Any) -> Data:
-        ballots, fractions = weighted(ballots, sample_weight)
-        if fractions is not None and self.method == "gmm":
-            raise InputError("GMM takes only whole weights. Round them, or use the method emm.")
-        data = prepare(ballots, self.prior)
-        if sample_weight is None:
-            return data
-        choices = reweighted(data.records, data.ballots, fractions)
-        notes = (*data.ballots.notes, weights_note(choices))
-        return data._replace(ballots=replace(data.ballots, notes=notes), records=choices)
-
-    def _read(self, X: Any, partial: str | None, alternatives: Any) -> Ballots:
+    def _read(self, X: Any, partial: str | None, alternatives: Any, **options: Any) -> Ballots:
         if not isinstance(X, Ballots):
-            return read_ballots(
-                X, rows=self.rows, partial=partial, alternatives=alternatives, voter=self.voter
-            )
-        if self.voter is not None and X.voters is None:
+            options |= {"rows": self.rows, "partial": partial, "voter": self.voter}
+            return read_ballots(X, alternatives=alternatives, **options)
+        if self.voter not in (None, False) and X.voters is None:
             raise InputError("These Ballots name no voters. Give voter= to read_ballots too.")
         return X
 
-    def _choices(self, X: Any, sample_weight: Any = None) -> Records:
+    def _likelihood(self, X: Any, sample_weight: Any = None) -> tuple[Ballots, Likelihood]:
         """Of new ballots, which are read as the fitted ones were."""
-        self._point()
-        partial = self.partial
-        if self._fit is not None:
-            fitted = self._fit.data.ballots.partial
+        point, partial, codings = self._point, self.partial, self._codings
+        if self._has_result:
+            source: Any = self._fits[0].data.ballots if self._fits else self._result
             # Unless "top" was asked for, a table that says what was on offer still may.
-            partial = None if (fitted, partial) == ("top", None) else fitted
-        ballots = self._read(X, partial, self._given)
+            partial = None if (source.partial, partial) == ("top", None) else source.partial
+        ballots = self._read(X, partial, self._given, covariates=[each.name for each in codings])
         if unknown := [name for name in ballots.listed if name not in self.alternatives_]:
             raise InputError(
                 f"The model has no worth for {listing(unknown)}. "
                 f"Its alternatives are {listing(self.alternatives_)}."
             )
-        ballots, fractions = weighted(ballots.over(self.alternatives_), sample_weight)
-        return reweighted(Records.of(ballots), ballots, fractions)
-
-    def _log_likelihood(self, X: Any, sample_weight: Any = None) -> tuple[float, float]:
-        choices = self._choices(X, sample_weight)
-        return Likelihood(choices).log_likelihood(self._point()), float(choices.counts.sum())
+        ballots = ballots.over(self.alternatives_).weighted(sample_weight)
+        return ballots, Likelihood.of(Records.of(ballots, codings), point)
 
 
-def results_of(model: PlackettLuceMixture) -> tuple[Sequence[Fit], Certificate | None]:
-    """The fit for each k, and the verdict if it was asked for. A given mixture has neither."""
-    model._point()
-    return model._fits, model._certificate
+def has_result(model: PlackettLuceMixture, with_ballots: bool | None = None) -> bool:
+    """Whether it was fitted or loaded, and not just given a mixture. Raises if it has nothing."""
+    if "mixture_" not in vars(model):
+        _not_fitted()
+    return model._has_result and with_ballots in (None, bool(model._fits))
+
+
+def membership_columns(
+    model: PlackettLuceMixture, X: Any, bloc_names: Iterable[str] | None
+) -> exports.Columns:
+    """`memberships`, without pandas."""
+    if X is not None:
+        ballots, likelihood = model._likelihood(X)
+    elif has_result(model, with_ballots=True):
+        ballots, likelihood = chosen(model._fits).data.ballots, chosen(model._fits).likelihood
+    else:
+        raise InputError("This estimator holds no ballots. Give those of the voters.")
+    rows = prediction.voter_rows(ballots)
+    chances = prediction.memberships(likelihood, model._point, ballots, rows)
+    return exports.membership_columns(ballots, rows, chances, bloc_names)
+
+
+def _predicted_rows(ballots: Ballots) -> Integers:
+    """scikit-learn expects one prediction for each voter that it picked."""
+    return prediction.voter_rows(ballots) if ballots.is_picked else np.arange(len(ballots.origin))
+
+
+def _not_fitted(problem: str | None = None) -> NoReturn:
+    from plident.unfitted import NotFittedError
+
+    raise NotFittedError(
+        f"{problem or 'This PlackettLuceMixture is not fitted yet. Call fit first'}."
+    )

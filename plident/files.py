@@ -1,8 +1,10 @@
 """Writing files so that nothing is lost."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from plident.errors import InputError
@@ -18,6 +20,8 @@ def ensure_writable(
     sources = [Path(path) for path in given if path != "-"]
     targets = [Path(path) for path in paths if path is not None]
     for index, target in enumerate(targets):
+        if str(target) == "-":
+            raise InputError('An output cannot be "-". Name a file, or print JSON with --json.')
         is_piped_in = "-" in given and _is_standard_input(target)
         if is_piped_in or any(_same_file(target, source) for source in sources):
             raise InputError(f"{target} is an input and would be lost. Choose another output name.")
@@ -27,6 +31,22 @@ def ensure_writable(
             raise InputError(f"{target} is a folder. Give the name of a file.")
         if not os.path.isdir(target.parent):
             raise InputError(f"{target}: the folder {target.parent} does not exist. Create it.")
+        _try_writing(target)
+
+
+def _try_writing(target: Path) -> None:
+    """Make and remove a draft, as `write_atomically` will have to."""
+    try:
+        with suppress(FileNotFoundError):
+            if not stat.S_ISREG(target.stat().st_mode):
+                return  # a device or a pipe needs no draft
+        draft = _draft_of(Path(os.path.realpath(target)))
+        draft.touch(exist_ok=False)
+        draft.unlink()
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {target}: {error.strerror}. Choose another place."
+        ) from None
 
 
 def write_atomically(
@@ -44,8 +64,12 @@ def write_atomically(
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
+def _draft_of(target: Path) -> Path:
+    return target.with_name(f".plident-{os.urandom(6).hex()}.tmp")
+
+
 def _replace(target: Path, data: bytes) -> None:
-    draft = target.with_name(f".plident-{os.urandom(6).hex()}.tmp")
+    draft = _draft_of(target)
     try:
         with draft.open("xb") as stream:
             stream.write(data)

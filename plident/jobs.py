@@ -47,7 +47,8 @@ def _on_processes(
     from joblib import Parallel, delayed
 
     watch = {"initializer": _end_with_parent, "initargs": _lifeline()[:1]}
-    parallel = Parallel(n_jobs=workers, return_as="generator", **watch)
+    # The backend is named, since a caller may have set one that cannot yield results as they come.
+    parallel = Parallel(n_jobs=workers, backend="loky", return_as="generator", **watch)
     results = parallel(delayed(function)(job) for job in jobs)
     try:
         for result in results:  # noqa: UP028 (`yield from` would close it outside the filter)

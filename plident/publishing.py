@@ -2,24 +2,22 @@
 
 import os
 import warnings
-from collections.abc import Sequence
-from dataclasses import fields
+from collections.abc import Iterable, Mapping
+from copy import copy
 from typing import TYPE_CHECKING
 
 from plident.certificate.format import Certificate
-from plident.certificate.limits import TIME_LIMIT
 from plident.checker.core import check_certificate
 from plident.errors import InputError
-from plident.estimator import PlackettLuceMixture, results_of
+from plident.estimator import PlackettLuceMixture, has_result
 from plident.files import PathLike, ensure_writable
-from plident.fitting.fit import Fit, lowest_bic
 from plident.model.mixture import Mixture
-from plident.notes import Weighted
+from plident.model.numbers import listing, quoted
 from plident.reporting.estimates import Estimates
-from plident.reporting.fit import Summary
-from plident.reporting.fit_plot import check_plot_path, fit_figure, write_plot
-from plident.reporting.latex import check_report_path, verdict_report, write_report
-from plident.reporting.latex.fit import fit_report
+from plident.reporting.fit import labelled
+from plident.reporting.kinds import FIGURES, check_ending
+from plident.reporting.labels import checked_bloc_names, with_names
+from plident.reporting.latex import verdict_report, write_report
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,50 +25,74 @@ if TYPE_CHECKING:
     from plident.theorems.steps import Proof
 
 
-def report(subject: "PlackettLuceMixture | Certificate | Proof", path: PathLike) -> None:
+def report(
+    subject: "PlackettLuceMixture | Certificate | Proof",
+    path: PathLike,
+    *,
+    names: Mapping[str, str] | None = None,
+    bloc_names: Iterable[str] | None = None,
+) -> None:
     """Write the report of a fitted estimator, a certificate or a replayed proof, as .tex or .pdf.
 
     An estimator's report has the verdict of its last `verify()`, which is called if need be.
+    `names` maps alternatives to new names, and `bloc_names` has one for each bloc.
     What went wrong with a PDF, such as there being no TeX, comes as a UserWarning.
 
     >>> plident.report(plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]]), "verdict.tex")
     >>> model = plident.PlackettLuceMixture().fit([["A", "B"], ["B", "A"], ["A", "B"]])
     >>> plident.report(model, "fit.tex")
     """
-    check_report_path(path)
+    check_ending(path, "report")
     ensure_writable([path])
-    if isinstance(subject, Certificate):
-        checked = check_certificate(subject)  # the report says that it was checked
-        source = verdict_report(checked, rounding=getattr(subject, "rounding", None))
-    elif not isinstance(subject, PlackettLuceMixture):
-        source = _proof_report(subject)
+    if isinstance(subject, PlackettLuceMixture) and has_result(subject):
+        from plident.reporting.latex.fit import fit_report  # matplotlib is slow to import
+
+        titles = checked_bloc_names(bloc_names, subject.n_components_)
+        source = fit_report(subject.result_, _program(subject, path), names, titles)
+    elif isinstance(subject, PlackettLuceMixture | Certificate):
+        given = subject if isinstance(subject, Certificate) else subject.verify()
+        checked = check_certificate(given)  # the report says that it was checked
+        titles = checked_bloc_names(bloc_names, len(checked.mixture.weights))
+        rounding = getattr(given, "rounding", None)
+        source = verdict_report(checked, rounding=rounding, names=names, bloc_names=titles)
     else:
-        fits, certificate = results_of(subject)
-        if not fits:
-            return report(subject.verify(), path)
-        summary = _summary(fits, certificate or subject.verify())
-        source = fit_report(summary, _program(summary, path))
+        source = _proof_report(subject)
     _warn(write_report(path, source))
-    return None
 
 
 def plot(
-    subject: PlackettLuceMixture | Certificate | Mixture, path: PathLike | None = None
+    subject: PlackettLuceMixture | Certificate | Mixture,
+    path: PathLike | None = None,
+    *,
+    kind: str = "blocs",
+    names: Mapping[str, str] | None = None,
+    bloc_names: Iterable[str] | None = None,
 ) -> "Figure":
-    """Draw the blocs, with whatever is known of their intervals, near rival and BIC.
+    """Draw the blocs, with whatever is known of their intervals and near rival.
 
-    Returns a matplotlib figure. With a path that ends in .png, .pdf or .svg it is saved too.
+    For a fitted estimator, `kind` may instead be "k", "fit", "lengths" or "covariates". `names`
+    and `bloc_names` are as for `report`. Returns a matplotlib figure. With a path that ends in
+    .png, .pdf or .svg it is saved too.
 
     >>> figure = plident.plot(plident.Mixture([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]]), "blocs.svg")
     >>> len(figure.axes)
     2
     """
+    from plident.reporting import figures
+
+    if kind not in FIGURES:
+        raise InputError(f"kind is {quoted(kind)}. Choose from {listing(FIGURES)}.")
     if path is not None:
-        check_plot_path(path)
+        check_ending(path, "plot")
         ensure_writable([path])
-    figure = _figure(subject)
+    if isinstance(subject, PlackettLuceMixture) and has_result(subject):
+        figure = figures.figure_of(labelled(subject.result_, names, bloc_names), kind)
+    elif kind != "blocs":
+        raise InputError(f"The figure of {kind} needs a fitted PlackettLuceMixture. Give one.")
+    else:
+        figure = figures.blocs(_estimates(subject, names, bloc_names))
     if path is not None:
-        _warn(write_plot(path, figure))
+        _warn(figures.write_plot(path, figure))
     return figure
 
 
@@ -85,41 +107,29 @@ def _proof_report(subject: object) -> str:
     return proof_report(subject)
 
 
-def _figure(subject: object) -> "Figure":
-    if isinstance(subject, Mixture):
-        return fit_figure(Estimates.of_mixture(subject), {})
+def _estimates(
+    subject: object, names: Mapping[str, str] | None, bloc_names: Iterable[str] | None
+) -> Estimates:
     if isinstance(subject, Certificate):
-        mixture = Mixture.of(subject.mixture)
-        return fit_figure(Estimates.of_mixture(mixture, None, subject.near_rival), {})
-    if not isinstance(subject, PlackettLuceMixture):
+        return Estimates.of_certificate(with_names(subject, names), bloc_names)
+    mixture = subject.mixture_ if isinstance(subject, PlackettLuceMixture) else subject
+    if not isinstance(mixture, Mixture):
         raise InputError("A plot is of a fitted PlackettLuceMixture, a Certificate or a Mixture.")
-    fits, certificate = results_of(subject)
-    if not fits:
-        return _figure(subject.mixture_)
-    return fit_figure(Estimates.of_fit(lowest_bic(fits), certificate), subject.bics_)
+    return Estimates.of_mixture(mixture, names, bloc_names)
 
 
-def _summary(fits: Sequence[Fit], certificate: Certificate) -> Summary:
-    best = lowest_bic(fits)
-    others = {fit.k: fit.judge(TIME_LIMIT, is_chosen=False) for fit in fits if fit is not best}
-    return Summary(fits, best, best.precision, {**others, best.k: certificate})
-
-
-def _program(summary: Summary, path: PathLike) -> list[str]:
+def _program(model: PlackettLuceMixture, path: PathLike) -> list[str]:
     """The lines that make the report again, with the seed that was drawn if none was given."""
-    settings, sizes = summary.best.settings, [int(fit.k) for fit in summary.fits]
-    arguments = [str(sizes if len(sizes) > 1 else sizes[0])]
-    for field in fields(settings):
-        value = getattr(settings, field.name)
-        if value != field.default and field.name not in ("seed", "n_jobs", "scheduler"):
-            arguments.append(f"{field.name}={repr(value) if isinstance(value, str) else value}")
-    arguments.append(f"random_state={settings.seed}")
-    is_weighted = any(isinstance(note, Weighted) for note in summary.best.data.ballots.notes)
-    lines = [
-        f"model = plident.PlackettLuceMixture({', '.join(arguments)})",
-        f"model.fit(ballots{', sample_weight=weights' if is_weighted else ''})",
-    ]
-    if summary.certificate.near_rival is None:
+    result, sizes = model.result_, [each.k for each in model.result_.models]
+    same = copy(model).set_params(random_state=result.seed, n_jobs=None, scheduler=None)
+    if not isinstance(model.n_components, str):
+        same.n_components = sizes if len(sizes) > 1 else sizes[0]
+    lines = [f"model = plident.{same!r}".replace("n_components=", ""), "model.fit(ballots)"]
+    if result.is_weighted:
+        lines[1] = "model.fit(ballots.weighted(weights))"
+    if has_result(model, with_ballots=False):
+        lines = ['model = plident.PlackettLuceMixture.load("FIT FILE")']
+    if result.proof.near_rival is None:
         lines.append("model.verify(near_rival=False)")
     return [*lines, f"plident.report(model, {os.path.basename(path)!r})"]
 

@@ -1,16 +1,17 @@
 """What `verify` and `plan` return: the stored records, with their views."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from msgspec.structs import asdict
 
 from plident.certificate import format as stored
 from plident.checker.core import check_certificate
-from plident.display import blocs_frame, data_frame, html_table, paragraph
+from plident.display import blocs_frame, data_frame
 from plident.fitting import planning
 from plident.model.rounding import Rounding
-from plident.reporting import plan
-from plident.reporting.notebook import certificate_html, with_rivals
+from plident.reporting import page, plan, verdict
+from plident.reporting.labels import checked_bloc_names, renamed, with_blocs
 
 
 class Certificate(stored.Certificate, frozen=True, dict=True):
@@ -36,8 +37,12 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
         """How the table was rounded from which the mixture was read."""
         return vars(self).get("rounding")
 
-    def to_frame(self) -> Any:
+    def to_frame(
+        self, *, names: Mapping[str, str] | None = None, bloc_names: Iterable[str] | None = None
+    ) -> Any:
         """A pandas DataFrame of floats, with each bloc beside its match in any rival.
+
+        `names` maps alternatives to new names, and `bloc_names` has one for each bloc.
 
         >>> plident.verify([3, 2], [[4, 3, 2, 1], [1, 2, 3, 4]], top=1).to_frame().loc["weight"]
         bloc 1     0.6
@@ -46,15 +51,18 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
         rival 2    0.2
         Name: weight, dtype: float64
         """
-        return blocs_frame(self.mixture.alternatives, with_rivals(self))
+        named = with_blocs(checked_bloc_names(bloc_names, len(self.mixture.weights)))
+        columns = {named(title): bloc for title, bloc in verdict.with_rivals(self).items()}
+        return blocs_frame(renamed(self.mixture.alternatives, names), columns)
 
     def _repr_html_(self) -> str:
-        # One that was built or changed by hand has not been through `of`, or the checker.
-        return certificate_html(self if vars(self) else check_certificate(self), self.rounding)
+        shown = self if "rounding" in vars(self) else check_certificate(self)
+        warnings = [page.Text(warning, "Warning:") for warning in verdict.warnings_of(shown)]
+        return page.as_html([*verdict.answer(shown, self.rounding).blocks[:-1], *warnings])
 
 
 class Plan(planning.Plan, frozen=True):
-    """The usual designs for k components on m alternatives."""
+    """Some designs for k components on m alternatives."""
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with a row for each design.
@@ -65,5 +73,4 @@ class Plan(planning.Plan, frozen=True):
         return data_frame(plan.records(self))
 
     def _repr_html_(self) -> str:
-        table = html_table(*plan.table(self))
-        return paragraph(plan.question(self)) + table + paragraph(*plan.legend(self))
+        return page.as_html(plan.blocks(self))

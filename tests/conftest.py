@@ -32,11 +32,17 @@ def shared():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run `plident` in this process. The result has exit_code, stdout and stderr."""
+    """Run `plident` in this process. The result has exit_code, stdout and stderr.
 
-    def run(*arguments, stdin=None):
+    Each warning is put back on one line, unless `as_printed`.
+    """
+
+    def run(*arguments, stdin=None, as_printed=False):
         words = [str(argument) for argument in arguments]
-        return CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(main, words, input=stdin, catch_exceptions=False)
+        if not as_printed:
+            result.stderr_bytes = result.stderr_bytes.replace(b"\n" + b" " * 9, b" ")
+        return result
 
     return run
 

@@ -13,6 +13,7 @@ import click
 
 from plident.certificate.limits import TIME_LIMIT
 from plident.display import printable
+from plident.progress import listening
 from plident.reporting.text import console
 
 BAD_INPUT = 2
@@ -58,18 +59,6 @@ report_option = click.option(
 )
 
 
-def check_output_kinds(*, plot: str | None = None, report: str | None = None) -> None:
-    """Refuse a wrong ending before the long work. Only what is asked for is imported."""
-    if plot is not None:
-        from plident.reporting.fit_plot import check_plot_path
-
-        check_plot_path(plot)
-    if report is not None:
-        from plident.reporting.latex import check_report_path
-
-        check_report_path(report)
-
-
 def save_report(path: str, source: str, inputs: Sequence[str | None] = ()) -> None:
     """Write LaTeX, or compile it, and warn of what went wrong with a PDF."""
     from plident.reporting.latex import write_report
@@ -90,12 +79,15 @@ def emit_json(document: object) -> None:
 
 @contextmanager
 def status(description: str) -> Iterator[Callable[[str], None]]:
-    """Show a spinner on a terminal, or lines in a log. Yields a function that changes its text."""
+    """Show a spinner on a terminal, or lines in a log. Yields a function that changes its text.
+
+    It also shows what the library tells of its progress.
+    """
     if not sys.stderr.isatty():
-        with _logged(description) as update:
+        with _logged(description) as update, listening(update):
             yield update
         return
-    with console(stderr=True).status(description) as spinner:
+    with console(stderr=True).status(description) as spinner, listening(spinner.update):
         yield spinner.update
 
 

@@ -1,60 +1,62 @@
-"""`plident fit`: from a ballot file to components, standard errors and a verdict."""
+"""`plident fit`: from a ballot file to blocs, their intervals and a verdict."""
 
-import json
 import re
 from typing import TYPE_CHECKING, Any
 
 import click
+import msgspec
 
-from plident import progress
-from plident.cli.common import (
-    check_output_kinds,
-    emit_json,
-    json_option,
-    near_rival_option,
-    report_option,
-    seed_option,
-    status,
-    time_limit_option,
-    warn,
-)
+from plident.cli import answers, common
 from plident.cli.reading import ballot_options, ballots_from
 from plident.display import printable
+from plident.errors import InputError
 from plident.files import ensure_writable, write_atomically
+from plident.reporting.kinds import FIGURES, check_ending
+from plident.reporting.labels import checked_bloc_names, renamed
 
 if TYPE_CHECKING:
-    from plident.fitting.settings import Settings
-    from plident.model.ballots import Ballots
-    from plident.reporting.fit import Summary
+    from plident.estimator import PlackettLuceMixture
+    from plident.fitting.result import Result
 
-_OUTPUTS = ("output", "certificate", "table", "memberships", "plot", "report")
+_OUTPUTS = ("output", "certificate", "table", "memberships", "report")
 _RANGE = re.compile(r"(\d{1,6})(?:(?:\.\.|-|:)(\d{1,6}))?", re.ASCII)
 
 
-def _components(_context: click.Context, _option: click.Parameter, text: str) -> range:
+def _components(_context: click.Context, _option: click.Parameter, text: str) -> range | str:
+    if text.strip() == "auto":
+        return "auto"
     match = _RANGE.fullmatch(text.strip())
     if not match or not 1 <= int(match[1]) <= int(match[2] or match[1]):
         raise click.BadParameter("give a number of components such as 3, or a range such as 1..6.")
     return range(int(match[1]), int(match[2] or match[1]) + 1)
 
 
-class _Remembering(click.Command):
-    """Keeps its arguments as they were typed, for the report."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        ctx.meta["typed"] = ["plident", "fit", *args]
-        return super().parse_args(ctx, args)
-
-
-@click.command("fit", cls=_Remembering)
+@click.command("fit", cls=answers.Remembering)
 @click.argument("file", metavar="BALLOTS")
 @click.option(
     "-k",
     "sizes",
-    required=True,
+    default="auto",
     metavar="K|A..B",
     callback=_components,
-    help="The number of components, or a range to compare by BIC.",
+    help="The number of blocs, or a range to choose from.  [default: 1, 2, ... until two in a "
+    "row are no better]",
+)
+@click.option(
+    "--criterion", type=click.Choice(["bic", "icl", "aic"]), help="What chooses k.  [default: bic]"
+)
+@click.option(
+    "--lengths",
+    type=click.Choice(["auto", "shared", "bloc"]),
+    help="Whether each bloc has its own ballot lengths.  [default: auto, by BIC]",
+)
+@click.option("--noise", is_flag=True, help="One of the blocs ranks at random.")
+@click.option(
+    "--resamples",
+    "n_resamples",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Resamples of the voters. With 0, the intervals assume the model.  [default: 200]",
 )
 @ballot_options
 @click.option("--method", type=click.Choice(["emm", "gmm"]), help="[default: emm]")
@@ -78,113 +80,135 @@ class _Remembering(click.Command):
 )
 @click.option("--two-step", is_flag=True, help="GMM: weigh moments by their inverse covariance.")
 @click.option("--no-ridge", is_flag=True, help="GMM: no faint pull away from the boundary.")
-@seed_option
+@common.seed_option
 @click.option(
-    "--workers", "n_jobs", type=int, metavar="N", help="Processes for the starts. -1 is all cores."
+    "--workers", "n_jobs", type=int, metavar="N", help="Processes to work in. -1 is all cores."
 )
-@click.option("--scheduler", metavar="ADDRESS", help="Run the starts on this Dask cluster.")
-@near_rival_option
-@time_limit_option
-@json_option
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+@common.near_rival_option
+@common.time_limit_option
+@answers.answer_options
+@common.json_option
 @click.option("--output", metavar="F", help="Write the fit as a parameter file, in JSON.")
 @click.option("--certificate", metavar="F", help="Write the verdict's certificate.")
-@click.option("--plot", metavar="F.png|F.pdf|F.svg", help="Draw the components and the BIC curve.")
+@click.option("--plot", metavar="F.png|F.pdf|F.svg", help="Draw the blocs.")
+@click.option(
+    "--figure",
+    "figures",
+    type=(click.Choice(FIGURES), str),
+    multiple=True,
+    metavar="KIND F",
+    help=f"Draw another figure: {', '.join(FIGURES[1:])}. May be repeated.",
+)
 @click.option("--table", metavar="F.tex|F.csv", help="Write the estimates with their intervals.")
 @click.option("--memberships", metavar="F.csv", help="Write each voter's chance of each bloc.")
-@report_option
-def command(file: str, sizes: range, time_limit: float, as_json: bool, **options: Any) -> None:
+@common.report_option
+def command(file: str, sizes: range | str, details: bool, as_json: bool, **options: Any) -> None:
     """Fit a mixture to ballots, and say how far to trust it.
 
-    BALLOTS is a PrefLib, CSV or xlsx file, or - for standard input.
+    BALLOTS is a file such as CSV, xlsx, PrefLib or BLT, or - for standard input.
     """
-    from plident.reporting.fit import ballot_sentences, doubts_about, fit_document, show_fit
+    from plident.fitting.remarks import doubts_about
+    from plident.reporting import fit as words
 
-    outputs = {name: options.pop(name) for name in _OUTPUTS}
-    _check_outputs(outputs, file)
-    with status("Reading the ballots"):
+    outputs, plot = {name: options.pop(name) for name in _OUTPUTS}, options.pop("plot")
+    figures = [*[("blocs", plot)] * (plot is not None), *options.pop("figures")]
+    _check_outputs(outputs, figures, file)
+    rename, bloc_names = options.pop("rename"), options.pop("bloc_names")
+    if bloc_names and isinstance(sizes, range) and len(sizes) == 1:
+        checked_bloc_names(bloc_names, sizes[0])
+    with common.status("Reading the ballots"):
         ballots = ballots_from(file, options)
-    near_rival = options.pop("near_rival")
-    settings = _settings(**options)
-    doubts = doubts_about(ballots)
-    for doubt in doubts:  # before the long work, which they may make pointless
-        warn(doubt)
-    summary = _summarise(ballots, sizes, settings, time_limit, near_rival)
-    for warning in [*_write(summary, **outputs), *summary.warnings]:
-        if warning not in doubts:
-            warn(warning)
+    names = renamed(ballots.alternatives, answers.new_names(rename, ballots.alternatives))
+    ballots = ballots.renamed(names)
+    answers.show_doubts(doubts_about(ballots), in_full=details or as_json)
+
+    limits = {name: options.pop(name) for name in ("time_limit", "near_rival")}
+    with common.status("Fitting"):
+        model = _estimator(sizes, **options).fit(ballots)
+        model.verify(**limits)
+    result = _with_bloc_names(model.result_, bloc_names)
+    problems = [*_write(model, result, **outputs), *_draw(result, figures)]
+    result = msgspec.structs.replace(result, warnings=(*problems, *result.warnings))
+    later = [warning for warning in result.warnings if warning not in result.doubts]
     if as_json:
-        click.echo(printable(" ".join(ballot_sentences(summary.best))), err=True)
-        emit_json(fit_document(summary))
+        answers.show_in_full([], later, result.bloc_names)
+        click.echo(printable(" ".join([words.size_sentence(result), *result.reading])), err=True)
+        click.echo(words.fit_file(result), nl=False)
+    elif details:
+        answers.show_in_full(words.in_full(result), later, result.bloc_names)
     else:
-        show_fit(summary)
+        answers.show_screen(words.answer(result))
 
 
-def _settings(plain: bool, no_ridge: bool, **options: Any) -> "Settings":
-    from plident.fitting.settings import Settings
+def _estimator(
+    sizes: range | str, plain: bool, no_ridge: bool, seed: int, **options: Any
+) -> "PlackettLuceMixture":
+    from plident.estimator import PlackettLuceMixture
 
     given = {name: value for name, value in options.items() if value is not None}
-    return Settings(accelerate=not plain, ridge=not no_ridge, **given)
+    given |= {"accelerate": not plain, "ridge": not no_ridge, "random_state": seed}
+    return PlackettLuceMixture(sizes, **given)
 
 
-def _check_outputs(outputs: dict[str, str | None], file: str) -> None:
-    from plident.reporting.exports import check_export_paths
+def _check_outputs(outputs: dict[str, Any], figures: list[tuple[str, str]], file: str) -> None:
+    ensure_writable([*outputs.values(), *(path for _, path in figures)], [file])
+    for kind in ("table", "memberships", "report"):
+        check_ending(outputs[kind], kind)
+    for _, path in figures:
+        check_ending(path, "plot")
 
-    ensure_writable(outputs.values(), [file])
-    check_export_paths(outputs["table"], outputs["memberships"])
-    check_output_kinds(plot=outputs["plot"], report=outputs["report"])
 
-
-def _summarise(
-    ballots: "Ballots", sizes: range, settings: "Settings", limit: float, near_rival: bool
-) -> "Summary":
-    from plident.fitting.diagnosis import prepare
-    from plident.fitting.fit import fit_range, lowest_bic
-    from plident.reporting.fit import Summary
-
-    with status("Counting the choices"):
-        data = prepare(ballots, settings.prior)
-    with status("Fitting") as update, progress.listening(update):
-        fits = fit_range(data, sizes, settings)
-    best = lowest_bic(fits)
-    with status("Finding the standard errors and the verdict"):
-        certificates = {
-            each.k: each.judge(limit, is_chosen=each is best, near_rival=near_rival)
-            for each in fits
-        }
-        return Summary(fits, best, best.precision, certificates)
+def _with_bloc_names(result: "Result", names: list[str] | None) -> "Result":
+    """If the fit has another number of blocs than there are names, it is not thrown away."""
+    try:
+        return msgspec.structs.replace(result, bloc_names=checked_bloc_names(names, result.k))
+    except InputError as error:
+        warning = f"The blocs keep their numbers. {error}"
+        return msgspec.structs.replace(result, warnings=(warning, *result.warnings))
 
 
 def _write(
-    summary: "Summary",
+    model: "PlackettLuceMixture",
+    result: "Result",
     output: str | None,
     certificate: str | None,
     table: str | None,
     memberships: str | None,
-    plot: str | None,
     report: str | None,
 ) -> list[str]:
     """Write the files that were asked for. Returns warnings."""
+    from plident.estimator import membership_columns
+    from plident.reporting.estimates import Estimates
     from plident.reporting.exports import write_memberships, write_table
-    from plident.reporting.fit import fit_document
+    from plident.reporting.fit import fit_file
 
-    warnings = []
     if output is not None:
-        write_atomically(output, json.dumps(fit_document(summary), indent=2) + "\n")
+        write_atomically(output, fit_file(result))
     if certificate is not None:
-        write_atomically(certificate, summary.certificate.to_json())
+        write_atomically(certificate, result.proof.to_json())
     if table is not None:
-        write_table(table, summary.estimates)
+        write_table(table, Estimates.of_result(result))
     if memberships is not None:
-        write_memberships(memberships, summary.best)
-    if plot is not None:
-        from plident.reporting.fit_plot import fit_figure, write_plot
+        write_memberships(memberships, membership_columns(model, None, result.bloc_names))
+    if report is None:
+        return []
+    from plident.reporting.latex import write_report
+    from plident.reporting.latex.fit import fit_report
 
-        bics = {fit.k: fit.bic for fit in summary.fits}
-        warnings += write_plot(plot, fit_figure(summary.estimates, bics))
-    if report is not None:
-        from plident.reporting.latex import write_report
-        from plident.reporting.latex.fit import fit_report, shell_lines
+    return write_report(report, fit_report(result, answers.typed_command()))
 
-        typed = shell_lines(click.get_current_context().meta["typed"])
-        warnings += write_report(report, fit_report(summary, typed))
+
+def _draw(result: "Result", figures: list[tuple[str, str]]) -> list[str]:
+    """Returns warnings. Whether a fit has lengths of its own is known only now."""
+    warnings = []
+    for kind, path in figures:
+        from plident.reporting.figures import figure_of, write_plot  # matplotlib is slow to import
+
+        try:
+            figure = figure_of(result, kind)
+        except InputError as error:
+            warnings.append(f"{path} was not written. {error}")
+        else:
+            warnings += write_plot(path, figure)
     return warnings

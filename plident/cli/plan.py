@@ -4,11 +4,15 @@ from typing import Any
 
 import click
 import msgspec
+from msgspec.structs import replace
 
 from plident.api import plan
 from plident.cli.common import emit_json, json_option, status, warn
-from plident.cli.reading import parameter_options, parameters_from
-from plident.reporting.plan import show_plan
+from plident.cli.designs import design_from
+from plident.cli.reading import ballot_options, parameter_options, parameters_from
+from plident.errors import InputError
+from plident.reporting.page import show
+from plident.reporting.plan import blocks
 
 
 @click.command("plan")
@@ -17,12 +21,27 @@ from plident.reporting.plan import show_plan
 @click.option("--m", type=click.IntRange(min=2), metavar="M", help="The number of alternatives.")
 @click.option("--k", "-k", type=click.IntRange(min=1), metavar="K", help="The number of blocs.")
 @parameter_options
+@click.option(
+    "--design",
+    metavar="SHEET",
+    help="Judge the questionnaires in this file instead. The next options say how to read it.",
+)
+@ballot_options
+@click.option(
+    "--margin",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    default=0.05,
+    show_default=True,
+    metavar="E",
+    help="How closely to know each weight and worth.",
+)
 @json_option
 def command(
     file: str | None,
     weights: str | None,
     m: int | None,
     k: int | None,
+    margin: float,
     as_json: bool,
     **options: Any,
 ) -> None:
@@ -31,12 +50,22 @@ def command(
     Give --m and --k, or a guess at the mixture: FILE and WEIGHTS as for `plident verify`. A guess
     adds the voters that each design needs.
     """
-    guess = None if file is None else parameters_from(file, weights, options).mixture
-    for note in () if guess is None else guess.notes:
-        warn(note)
-    with status("Planning") as describe:
-        result = plan(guess, m=m, k=k, progress=describe)
+    parameters = None if file is None else parameters_from(file, weights, options)
+    guess, asked = None, None
+    if parameters is not None:
+        guess = parameters.mixture
+        if options["design"] or guess.lengths:
+            asked = design_from(parameters, options | dict.fromkeys(("top", "offer", "repeats")))
+        for note in guess.notes if asked is None else guess.under(asked).notes:
+            warn(note)
+    elif options["design"] is not None:
+        raise InputError("--design needs a guess at the mixture. Give its file first.")
+    with status("Planning"):  # a fit with lengths of its own gets its ballots, and then the usual
+        result = plan(guess, m=m, k=k, design=asked, margin=margin)
+        if asked is not None and options["design"] is None:
+            usual = plan(guess, margin=margin)
+            result = replace(usual, designs=(*result.designs, *usual.designs))
     if as_json:
         emit_json(msgspec.to_builtins(result))
     else:
-        show_plan(result)
+        show(blocks(result))

@@ -8,6 +8,7 @@ from plident.cli import common
 from plident.errors import InputError
 from plident.files import ensure_writable, write_atomically
 from plident.model.numbers import quoted
+from plident.reporting.kinds import check_ending
 
 _THEOREMS = ("theorem-1", "theorem-2", "theorem-3", "conjecture", "threshold")
 _RUN = re.compile(r"a?(\d{1,3}|1000)(?:-a?(\d{1,3}|1000))?", re.ASCII | re.IGNORECASE)
@@ -58,7 +59,7 @@ def command(
     from plident.reporting.proof import show_proof
     from plident.theorems import records
 
-    common.check_output_kinds(report=report)
+    check_ending(report, "report")
     ensure_writable([certificate, report], [source])
     blocks = None if partition is None else _blocks(partition)
     components = None if source is None else _components(source)

@@ -52,8 +52,11 @@ def command(
         raise InputError(f"{output} names a workbook. End it in .csv, which spreadsheets open.")
     if ending in _OTHER_FORMATS:
         raise InputError(f"Ballots are not written as {ending}. End {output} in .csv.")
-    mixture, top = parameters_from(file, weights, options).mixture, options["top"]
-    design = design_from(ParameterFile(mixture), options)  # never the one that FILE names
+    parameters, top = parameters_from(file, weights, options), options["top"]
+    mixture = parameters.mixture
+    # Of the design that FILE names, only each bloc's own lengths are part of the model.
+    design = design_from(parameters if mixture.lengths else ParameterFile(mixture), options)
+    mixture = mixture.under(design)
     for note in mixture.notes:
         warn(note)
     with status("Drawing ballots"):

@@ -1,23 +1,30 @@
 """`plident verify`."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from plident.api import judge
-from plident.certificate.format import Certificate, Verdict
+from plident.certificate.format import Verdict
 from plident.cli import common
+from plident.cli.answers import (
+    Remembering,
+    answer_options,
+    new_names,
+    show_doubts,
+    show_in_full,
+    show_screen,
+    typed_command,
+)
 from plident.cli.designs import design_from, design_options
 from plident.cli.reading import parameter_options, parameters_from
 from plident.files import ensure_writable, write_atomically
-from plident.model.mixture import Mixture
 from plident.model.noise import with_noise
 from plident.notes import Shrunk
-from plident.reporting.verdict import show_verdict
-
-if TYPE_CHECKING:
-    from plident.fitting.precision import Precision
+from plident.reporting import verdict
+from plident.reporting.kinds import check_ending
+from plident.reporting.labels import checked_bloc_names, renamed
 
 _STATUS = {
     Verdict.IDENTIFIABLE: 0,
@@ -26,7 +33,7 @@ _STATUS = {
 }
 
 
-@click.command("verify")
+@click.command("verify", cls=Remembering)
 @click.argument("file")
 @click.argument("weights", required=False)
 @parameter_options
@@ -41,6 +48,7 @@ _STATUS = {
 @common.near_rival_option
 @common.time_limit_option
 @common.seed_option
+@answer_options
 @common.json_option
 @click.option("--certificate", "certificate_path", metavar="F", help="Write the certificate.")
 @common.report_option
@@ -52,6 +60,9 @@ def command(
     near_rival: bool,
     time_limit: float,
     seed: int,
+    details: bool,
+    rename: tuple[str, ...],
+    bloc_names: list[str] | None,
     as_json: bool,
     certificate_path: str | None,
     report: str | None,
@@ -66,40 +77,33 @@ def command(
     """
     inputs = (file, weights, options["design"])
     ensure_writable((certificate_path, report), inputs)
-    common.check_output_kinds(report=report)
+    check_ending(report, "report")
     parameters = parameters_from(file, weights, options)
     mixture, design = parameters.mixture, design_from(parameters, options)
     mixture = (with_noise(mixture) if noise else mixture).under(design)
-    for note in mixture.notes:
-        if as_json or not isinstance(note, Shrunk):  # that one opens the answer
-            common.warn(note)
+    if changes := new_names(rename, mixture.alternatives):
+        mixture = mixture.replace(alternatives=renamed(mixture.alternatives, changes))
+    titles = checked_bloc_names(bloc_names, mixture.k)
+    doubts = [note for note in mixture.notes if as_json or not isinstance(note, Shrunk)]
+    show_doubts(doubts, in_full=details or as_json)
 
-    with common.status("Verifying") as describe:
-        certificate, precision = judge(
-            mixture, design, sample_size, near_rival, time_limit, seed, describe
-        )
+    with common.status("Verifying"):
+        certificate = judge(mixture, design, sample_size, near_rival, time_limit, seed)
     if certificate_path is not None:
         write_atomically(certificate_path, certificate.to_json(), inputs)
     if report is not None:
         from plident.reporting.latex import verdict_report
 
-        source = verdict_report(certificate, given=design, rounding=mixture.rounding)
+        source = verdict_report(
+            certificate, typed_command(), given=design, rounding=mixture.rounding, bloc_names=titles
+        )
         common.save_report(report, source, inputs)
-    for note in certificate.notes[len(mixture.notes) :]:
-        common.warn(note)
+    later = certificate.notes[len(mixture.notes) :]
     if as_json:
+        show_in_full([], later, titles)
         click.echo(certificate.to_json(), nl=False)
+    elif details:
+        show_in_full(verdict.in_full(certificate, design, mixture.rounding), later, titles)
     else:
-        show_verdict(certificate, design, mixture.rounding)
-        _show_precision(certificate, mixture, precision)
+        show_screen(verdict.answer(certificate, mixture.rounding, titles, doubts))
     sys.exit(_STATUS[certificate.verdict])
-
-
-def _show_precision(
-    certificate: Certificate, mixture: Mixture, precision: "Precision | None"
-) -> None:
-    if precision is not None:
-        from plident.reporting.estimates import Estimates
-        from plident.reporting.precision import show_estimates
-
-        show_estimates(Estimates.of_mixture(mixture, precision, certificate.near_rival))

@@ -84,18 +84,17 @@ class Choices:
         return np.asarray(self._members @ worths)
 
     def log_probabilities(self, logs: Floats, masses: Floats) -> Floats:
-        """Of each record in each component, from the log-worths."""
+        """Of each event in each component, from the log-worths."""
         events = logs.take(self.winner, axis=0) - np.log(masses).take(self.offered, axis=0)
         if self.ties:
             events = np.vstack([events, *(t.log_probabilities(logs, masses) for t in self.ties)])
-        return np.asarray(self._events @ events)
+        return events
 
-    def tallies(self, shares: Floats, masses: Floats) -> tuple[Floats, Floats]:
+    def tallies(self, uses: Floats, masses: Floats) -> tuple[Floats, Floats]:
         """Each alternative's wins, and its expected wins divided by its worth, by component.
 
-        `shares` splits each record's count among the components.
+        `uses` has how often each event occurs in each component.
         """
-        uses = self._by_event @ shares
         start = len(self.winner)
         wins, visits = self._by_winner @ uses[:start], self._by_set @ uses[:start]
         for ties in self.ties:
@@ -128,16 +127,8 @@ class Choices:
         return np.asarray(((won @ self.members).toarray() > 0) & ~np.eye(self.m, dtype=bool))
 
     @cached_property
-    def _events(self) -> Matrix:
-        return _quickest(self.events)
-
-    @cached_property
     def _members(self) -> Matrix:
-        return _quickest(self.members)
-
-    @cached_property
-    def _by_event(self) -> Matrix:
-        return self._events.T
+        return quickest(self.members)
 
     @cached_property
     def _by_member(self) -> Matrix:
@@ -145,14 +136,14 @@ class Choices:
 
     @cached_property
     def _by_winner(self) -> Matrix:
-        return _quickest(_listing([self.winner[:, None]], self.m)).T
+        return quickest(_listing([self.winner[:, None]], self.m)).T
 
     @cached_property
     def _by_set(self) -> Matrix:
-        return _quickest(_listing([self.offered[:, None]], self.members.shape[0])).T
+        return quickest(_listing([self.offered[:, None]], self.members.shape[0])).T
 
 
-def _quickest(matrix: csr_array) -> Matrix:
+def quickest(matrix: csr_array) -> Matrix:
     """A matrix that is small or mostly full multiplies faster as an array."""
     cells = matrix.shape[0] * matrix.shape[1]
     return matrix.toarray() if cells <= min(_SMALL + 4 * matrix.nnz, _MOST_DENSE) else matrix

@@ -7,9 +7,9 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.fitting import emm
-from plident.fitting.lengths import length_warning
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.records import Records
+from plident.fitting.settings import PAPERS_MODEL, Settings
 from plident.model.ballots import Ballots, Flags, collect
 from plident.model.dense import Dense
 from plident.model.numbers import counted, listing
@@ -38,14 +38,15 @@ class Data(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def prepare(ballots: Ballots, prior: float) -> Data:
+def prepare(ballots: Ballots, settings: Settings) -> Data:
     """Check the ballots. Without a prior, refuse those that have no finite estimate."""
-    warnings = []
+    warnings, prior = [], settings.prior
     unobserved = _unobserved(ballots, prior)
     if unobserved:
         ballots = ballots.without(*unobserved)
         warnings.append(_SET_ASIDE[ballots.partial].format(listing(unobserved)))
     records = Records.of(ballots)
+    _check_terms(records, settings)
     if problem := _separation(records.choices.victories(), ballots.alternatives):
         if not prior:
             raise InputError(
@@ -53,9 +54,19 @@ def prepare(ballots: Ballots, prior: float) -> Data:
                 "--prior 0.1 (those gaps then come from the prior alone), or --drop alternatives."
             )
         warnings.append(f"{problem} Those gaps come from the prior alone.")
-    doubts = (_other_reading(ballots), length_warning(ballots), _rare_names(ballots))
+    doubts = (_other_reading(ballots), _rare_names(ballots))
     warnings += filter(None, doubts)
     return Data(ballots, records, unobserved, tuple(warnings))
+
+
+def _check_terms(records: Records, settings: Settings) -> None:
+    if records.regressors is not None and settings.keeps_papers_model:
+        raise InputError(f"{PAPERS_MODEL} Use the default method for covariates.")
+    if settings.lengths == "bloc" and records.lengths is None:
+        raise InputError(
+            "Blocs can have their own lengths only where each voter casts one ballot on all the "
+            "alternatives, and none is struck out. Leave out --lengths bloc."
+        )
 
 
 def _unobserved(ballots: Ballots, prior: float) -> tuple[str, ...]:

@@ -43,7 +43,11 @@ def transport(given: Point, rival: Point) -> Transport:
 def matched(given: Point, rival: Point) -> Point:
     """The rival, with its components in the order of the given ones that they resemble."""
     # Squares, since with plain distances two that move one way could as well swap.
-    return rival.blocs(linear_sum_assignment(_costs(given, rival) ** 2)[1])
+    costs = _costs(given, rival) ** 2
+    if given.noise is not None:
+        costs[given.noise] = np.inf
+        costs[given.noise, given.noise] = 0
+    return rival.blocs(linear_sum_assignment(costs)[1])
 
 
 def _costs(given: Point, rival: Point) -> Floats:

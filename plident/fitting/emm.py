@@ -49,7 +49,7 @@ def plain(likelihood: Likelihood, start: Point, *, iterations: int, inner: int, 
 def accelerated(likelihood: Likelihood, start: Point, *, iterations: int, tol: float) -> Run:
     """Climb until the slope is below `tol`, or `iterations` E steps are spent."""
     climb = _Climb(likelihood, spent=-1)  # the one at the start is no iteration
-    state = climb.expect(likelihood.pack(start))
+    state = climb.expect(likelihood.normalised(likelihood.pack(start)))
     is_level = state.slope < tol
     while not is_level and climb.spent < iterations:
         before = state.objective

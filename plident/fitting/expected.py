@@ -4,6 +4,7 @@ Each comes as a likelihood whose counts are the numbers of voters who are expect
 """
 
 from collections import Counter
+from dataclasses import replace
 from itertools import chain, permutations
 from math import comb, factorial, perm, prod
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from plident.fitting.likelihood import Likelihood
 from plident.fitting.records import Records
 from plident.model.ballots import EMPTY, Integers, Voters, collect
 from plident.model.design import Design, Questionnaire
-from plident.model.point import Point
+from plident.model.point import Point, scaled
 from plident.model.sampling import Survey, draw_survey
 
 
@@ -50,7 +51,7 @@ def listed(point: Point, design: Design, n: float) -> Expected:
     of_record = np.zeros(len(records) + 1, int)  # the last is for voters who say nothing
     of_record[of_voter] = groups
     asked = np.bincount(of_voter + 1, n * np.array(list(shares.values()))[groups])
-    likelihood = Likelihood(records)
+    likelihood = Likelihood.of(records, point)
     counts = asked[1:].astype(float) * np.exp(likelihood.posterior(point).logs)
     return Expected(likelihood.counting(counts), of_record[:-1])
 
@@ -59,9 +60,8 @@ def simulated(
     point: Point, other: Point, design: Design, n: float, draws: int, rng: np.random.Generator
 ) -> Expected:
     """Half of the voters come from `other`, so that what only it finds likely is seen too."""
-    weights, worths = [point.weights, other.weights], [point.worths, other.worths]
-    both = Point(np.concatenate(weights) / 2, np.concatenate(worths))
-    likelihood = Likelihood(_records(draw_survey(both, design, draws, rng), design.m)[0])
+    both = point.beside(other)
+    likelihood = Likelihood.of(_records(draw_survey(both, design, draws, rng), design.m)[0], point)
     each = np.exp(likelihood.posterior(point).logs - likelihood.posterior(both).logs)
     counts = n / draws * likelihood.records.counts * each
     return Expected(likelihood.counting(counts), np.zeros(len(counts), int))
@@ -69,6 +69,8 @@ def simulated(
 
 def blurred(point: Point) -> Point:
     """A source of simulated voters in which small blocs and small worths occur too."""
+    if point.lengths is not None:
+        point = replace(point, lengths=scaled(point.lengths + 0.05))
     return point.rescaled(np.ones(point.k), 0.95 * point.worths + 0.05 / point.m)
 
 

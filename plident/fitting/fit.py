@@ -1,42 +1,42 @@
-"""One fitted mixture: the best of several starts, with what there is to know about it."""
+"""One fitted mixture: the best of several starts, with the slow work that needs its ballots."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from math import log
+from math import log, sqrt
 
 import numpy as np
-from msgspec.structs import replace
+from scipy.special import entr
 
 from plident import progress
-from plident.certificate.format import Certificate
-from plident.certificate.near import NearRival
 from plident.errors import InputError
-from plident.fitting import information
+from plident.fitting import emm, information, resampling
 from plident.fitting.diagnosis import Data
 from plident.fitting.emm import Run
+from plident.fitting.goodness import goodness_of
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.moments import Moments
-from plident.fitting.near.rival import Found, exact_rivals, of_fit
-from plident.fitting.precision import Precision, Sample, boundary
+from plident.fitting.near.rival import Found, of_fit
+from plident.fitting.precision import Precision, Sample
 from plident.fitting.race import differ
+from plident.fitting.result import Goodness
 from plident.fitting.search import Climbs, by_emm, by_gmm
 from plident.fitting.settings import Settings, check_whole
-from plident.methods.ladder import decide
+from plident.fitting.terms.lengths import length_classes
 from plident.model.ballots import Floats
 from plident.model.mixture import Mixture
-from plident.model.numbers import counted, listing
-from plident.model.point import Point, narrowed
-from plident.notes import OnBoundary
+from plident.model.numbers import counted
+from plident.model.point import Classes, Point, narrowed
 
 MAX_COMPONENTS = 100
 MAX_SHARES = 200_000_000  # distinct ballots, choices or choice sets, times components
+LEAST_PENALTY = 3.0  # of a parameter in BIC. With few voters, log n would be next to none
 _DIGITS = 12
 _WIDEST_GAP = 1e12  # between neighbouring values: a wider one only makes proofs longer
 _SAME_PEAK = 0.05
 _SAME_NUMBER = 1e-3
 _MOST_HINTS = 5
 _MOST_OPTIMA = 200
+_OUT_OF_REACH = 100.0  # in BIC, plus the root of the voters: no search would make that up
 
 
 @dataclass(frozen=True)
@@ -45,16 +45,14 @@ class Fit:
 
     data: Data
     settings: Settings
+    likelihood: Likelihood  # with no prior
     search: Climbs
     point: Point
+    shared_bic: float | None = None  # with shared lengths, if this fit has each bloc's own
 
     @property
     def k(self) -> int:
-        return len(self.point.weights)
-
-    @cached_property
-    def likelihood(self) -> Likelihood:
-        return Likelihood(self.data.records)
+        return self.point.k
 
     @property
     def converged(self) -> bool:
@@ -80,29 +78,42 @@ class Fit:
     def log_likelihood(self) -> float:
         return self.likelihood.log_likelihood(self.point)
 
-    @property
+    @cached_property
     def bic(self) -> float:
-        voters = self.data.records.n  # with their weights
-        return free_parameters(self.point) * log(voters) - 2 * self.log_likelihood
+        return bic(self.likelihood, self.point)
 
     @property
     def aic(self) -> float:
-        return 2 * free_parameters(self.point) - 2 * self.log_likelihood
+        return aic(self.likelihood, self.point)
+
+    @property
+    def icl(self) -> float:
+        return self.bic + 2 * self._entropy
+
+    @property
+    def entropy_r2(self) -> float | None:
+        """0 if a ballot says nothing of its bloc, and 1 if it says all. None for one bloc."""
+        most = self.data.records.n * float(entr(self.point.weights).sum())
+        return max(0.0, 1 - self._entropy / most) if most > 0 else None
+
+    @cached_property
+    def _entropy(self) -> float:
+        posteriors = self.likelihood.posterior(self.point).shares()
+        return float(self.data.records.counts @ entr(posteriors).sum(axis=1))
+
+    @property
+    def sample(self) -> Sample:
+        """With survey weights, its effective size."""
+        ballots, n = self.data.ballots, max(1, round(self.data.records.n))
+        return Sample(n, n * ballots.n / ballots.n_voters)
 
     @cached_property
     def mixture(self) -> Mixture:
-        return self.point.exact(self.data.ballots.alternatives)
+        return self._exact(self.point)
 
-    @cached_property
-    def precision(self) -> Precision | None:
-        """None past the limit of size."""
-        ballots, (_, moments, whitener) = self.data.ballots, self.search
-        if information.size_problem(ballots.m, self.k):
-            return None
-        if moments is None:
-            names, n = ballots.alternatives, max(1, round(self.data.records.n))
-            return information.likelihood_precision(self.point, names, n, ballots.shapes)
-        return information.moment_precision(self.point, ballots, moments, whitener)
+    def _exact(self, point: Point) -> Mixture:
+        ballots = self.data.ballots
+        return point.exact(ballots.alternatives, tuple(each.name for each in ballots.covariates))
 
     @cached_property
     def optima(self) -> list[Run]:
@@ -118,8 +129,7 @@ class Fit:
     @cached_property
     def hints(self) -> list[Mixture]:
         """Other starts' results with other parameters and, as far as seen, one distribution."""
-        found = [self.point]
-        own = self.likelihood.posterior(self.point).logs
+        found, own = [self.point], self.likelihood.posterior(self.point).logs
         for run in self._leaders[1:]:
             if len(found) > _MOST_HINTS:
                 break
@@ -127,124 +137,84 @@ class Fit:
             is_new = all(differ(point, other, _SAME_NUMBER) for other in found)
             if is_new and np.abs(self.likelihood.posterior(point).logs - own).max() < _SAME_NUMBER:
                 found.append(point)
-        return [point.exact(self.data.ballots.alternatives) for point in found[1:]]
+        return list(map(self._exact, found[1:]))
+
+    @cached_property
+    def goodness(self) -> Goodness | None:
+        return goodness_of(self.data.ballots, self.likelihood, self.point, self.settings.seed)
+
+    @cached_property
+    def assumed_precision(self) -> Precision | None:
+        """That which the fit has if the model is true. None past the limit of size."""
+        ballots, (_, moments, whitener) = self.data.ballots, self.search
+        if information.size_problem(ballots.m, self.k):
+            return None
+        if moments is None:
+            names, n = ballots.alternatives, self.sample.voters
+            return information.likelihood_precision(self.point, names, n, ballots.shapes)
+        return information.moment_precision(self.point, ballots, moments, whitener, self.sample)
+
+    @cached_property
+    def resamples(self) -> list[Point]:
+        """Empty if none were asked for, or the voters are too few."""
+        settings, (_, moments, whitener) = self.settings, self.search
+        if not settings.n_resamples or self.data.ballots.n_voters < resampling.FEWEST_VOTERS:
+            return []
+        likelihood = replace(self.likelihood, prior=settings.prior)
+        with progress.stage("Resampling the voters"):
+            if moments is not None:
+                return resampling.by_moments(moments, whitener, likelihood, self.point, settings)
+            peaks = [self.point, *(run.point for run in self.optima[1:])]
+            return resampling.by_likelihood(likelihood, peaks, settings)
 
     @cached_property
     def near(self) -> Found:
-        """The near rival, as sought before there is a verdict."""
-        return self._seek_near_rival([])
+        """The near rival, if the verdict brings no exact one."""
+        return self.seek_near_rival([])
 
-    @property
-    def near_rival(self) -> NearRival | None:
-        """None past the limit of size, or if two components are equal."""
-        return self.near.rival
-
-    def _seek_near_rival(self, rivals: list[Point]) -> Found:
-        if self.precision is None or self.mixture.k < self.k:
+    def seek_near_rival(self, rivals: list[Point]) -> Found:
+        if information.size_problem(self.point.m, self.k) or self.mixture.k < self.k:
             return Found(None)
+        progress.tell("Seeking the near rival")
         settings, design = self.settings, self.data.ballots.shapes
         is_peak = settings.method == "emm" and not settings.prior and self.converged
         starts = [self.point, *rivals, *(run.point for run in self.optima[1:])]
         return of_fit(self.point, starts, self.likelihood, design, settings.seed, is_peak)
 
-    def judge(
-        self, time_limit: float, *, is_chosen: bool = True, near_rival: bool = True
-    ) -> Certificate:
-        """The verdict on `mixture`, for the design of the fitted ballots.
 
-        A fit that is only there for comparison gets the quick methods, and no standard errors.
-        """
-        on_boundary = self._boundary_warning()
-        certificate = decide(
-            self.mixture,
-            self.data.ballots.design,
-            time_limit=time_limit,
-            seed=self.settings.seed,
-            hints=self.hints,
-            notes=[on_boundary] if on_boundary else [],
-            is_thorough=is_chosen,
-        )
-        if not is_chosen or self.precision is None:
-            return certificate
-        if near_rival:
-            rivals = exact_rivals(certificate)
-            found = self._seek_near_rival(rivals) if rivals else self.near
-            certificate = found.added_to(certificate, self.data.ballots.design)
-        return replace(certificate, precision=self.precision.as_json())
+def bic(likelihood: Likelihood, point: Point) -> float:
+    penalty = max(log(likelihood.records.n), LEAST_PENALTY)
+    return penalty * likelihood.free_parameters(point.k) - 2 * likelihood.log_likelihood(point)
 
-    @cached_property
-    def warnings(self) -> list[str]:
-        """Reasons to distrust the fit, and those that the ballots gave before it."""
-        warnings = [*self.data.warnings, *self._search_warnings()]
-        moments = self.search.moments
-        if moments is not None and (doubt := moments.doubt(self.k)):
-            warnings.append(doubt)
-        if on_boundary := self._boundary_warning():
-            warnings.append(on_boundary)
-        if too_large := information.size_problem(self.data.ballots.m, self.k):
-            warnings.append(too_large)
-        return warnings
 
-    def _search_warnings(self) -> Iterator[str]:
-        starts = self.starts
-        if not self.converged:
-            iterations = counted(self.search.runs[0].iterations, "iteration")
-            yield f"The best start did not converge in {iterations}."
-        if self.settings.accelerate and starts > 1 and self.reached == 1:
-            yield f"Only 1 of {starts} starts reached the best fit. More may find a better one."
-        if self.hints:
-            yield "Two starts reached about the same distribution with different parameters."
-
-    def _boundary_warning(self) -> OnBoundary | None:
-        ballots, names = self.data.ballots, self.data.ballots.alternatives
-        no_weight, no_worth = boundary(self.point, Sample(ballots.n_voters, ballots.n))
-        places = [f"the weight of bloc {r + 1}" for r in np.flatnonzero(no_weight)]
-        for r in np.flatnonzero(no_worth.any(axis=1)):
-            zeros = [names[i] for i in np.flatnonzero(no_worth[r])]
-            places.append(f"the worth of {listing(zeros)} in bloc {r + 1}")
-        if not places:
-            return None
-        remedy = "" if self.settings.prior else " EMM with --prior 0.1 keeps worths off it."
-        return OnBoundary(
-            f"The estimate lies on the boundary, with next to 0 for {'; '.join(places)}. "
-            f"The verdict is about the small positive numbers where the fit stopped.{remedy}"
-        )
+def aic(likelihood: Likelihood, point: Point) -> float:
+    return 2 * likelihood.free_parameters(point.k) - 2 * likelihood.log_likelihood(point)
 
 
 def fit(data: Data, k: int, settings: Settings, smaller: Point | None = None) -> Fit:
     """Fit k components, starting also from `smaller`, a fit with fewer."""
     check_size(data, k)
-    with progress.stage(f"Fitting {counted(k, 'component')}"):
-        if settings.method == "emm":
-            search = by_emm(Likelihood(data.records, settings.prior), k, settings, smaller)
-        else:
-            search = by_gmm(Moments.of(data.ballots, k, settings.moments), k, settings)
-    return Fit(data, settings, search, _tidy(search.runs[0].point))
-
-
-def fit_range(data: Data, sizes: Sequence[int], settings: Settings) -> list[Fit]:
-    """Fit each of these numbers of components, in increasing order and from the one before."""
-    for k in sizes:
-        check_size(data, k)
-    fits: list[Fit] = []
-    for k in sorted(set(sizes)):
-        fits.append(fit(data, k, settings, fits[-1].point if fits else None))
-    return fits
-
-
-def lowest_bic(fits: Sequence[Fit]) -> Fit:
-    """The fit to keep."""
-    return min(fits, key=lambda each: each.bic)
-
-
-def choice_warnings(fits: Sequence[Fit]) -> list[str]:
-    """Reasons to distrust the choice of k among these fits."""
-    best = lowest_bic(fits)
-    unfinished = [fit.k for fit in fits if not fit.converged and fit is not best]
-    warnings = [f"The fit with {counted(k, 'component')} did not converge." for k in unfinished]
-    if len(fits) > 1 and best is fits[-1]:
-        warnings.append("BIC is lowest at the largest k that was tried. Try larger ones.")
-    return warnings
+    classes = length_classes(data.records, k) if settings.may_fit_lengths else ()
+    stage = f"Fitting {counted(k, 'component')}"
+    if not classes:
+        with progress.stage(stage):
+            return _searched(data, k, settings, (), smaller)
+    with progress.stage(f"{stage} with their own lengths"):
+        own = _searched(data, k, settings, classes, smaller)
+    if settings.lengths == "bloc":
+        return own
+    # On most elections one climb shows that shared lengths are far behind.
+    likelihood = replace(own.likelihood, classes=())
+    shared_bic = bic(likelihood, _climbed(likelihood, own.point, settings).point)
+    if shared_bic > own.bic + _OUT_OF_REACH + sqrt(data.records.n):
+        return replace(own, shared_bic=shared_bic)
+    with progress.stage(stage):
+        shared = _searched(data, k, settings, (), smaller)
+    if (run := _climbed(own.likelihood, shared.point, settings)).objective > (
+        own.search.runs[0].objective + _SAME_PEAK
+    ):
+        own = replace(own, search=Climbs([run, *own.search.runs]), point=_tidy(run.point))
+    return shared if shared.bic <= own.bic else replace(own, shared_bic=min(shared.bic, shared_bic))
 
 
 def check_size(data: Data, k: int) -> None:
@@ -257,15 +227,34 @@ def check_size(data: Data, k: int) -> None:
         )
 
 
-def free_parameters(point: Point) -> int:
-    """k − 1 weights, and m − 1 worths in each component."""
-    return point.worths.size - 1
+def _searched(
+    data: Data, k: int, settings: Settings, classes: Classes, smaller: Point | None
+) -> Fit:
+    records = data.records
+    likelihood = Likelihood(records, 0, classes, -1 if settings.noise else None)
+    if settings.method == "emm":
+        search = by_emm(replace(likelihood, prior=settings.prior), k, settings, smaller)
+    else:
+        moments = Moments.of(data.ballots, k, settings.moments)
+        search = by_gmm(moments.counting(records.counts @ records.cast), k, settings)
+    return Fit(data, settings, likelihood, search, _tidy(search.runs[0].point))
+
+
+def _climbed(likelihood: Likelihood, start: Point, settings: Settings) -> Run:
+    penalised, start = replace(likelihood, prior=settings.prior), likelihood.lifted(start, 1)
+    return emm.accelerated(penalised, start, iterations=settings.max_iter, tol=settings.tol)
 
 
 def _tidy(point: Point) -> Point:
-    largest_first = np.argsort(-point.weights, kind="stable")
-    worths = [_rounded(row) for row in point.worths[largest_first]]
-    return Point(_rounded(point.weights[largest_first]), np.array(worths))
+    """Rounded, with the largest bloc first and any noise bloc last."""
+    is_noise = np.arange(point.k) == (point.k - 1 if point.noise is not None else -1)
+    point = point.blocs(np.lexsort((-point.weights, is_noise)))
+    return replace(
+        point.reweighted(narrowed(point.weights, _WIDEST_GAP)),
+        weights=_rounded(point.weights),
+        worths=np.array(list(map(_rounded, point.worths))),
+        lengths=None if point.lengths is None else np.array(list(map(_rounded, point.lengths))),
+    )
 
 
 def _rounded(values: Floats) -> Floats:

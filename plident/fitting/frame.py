@@ -6,7 +6,7 @@ import numpy as np
 
 from plident.fitting.likelihood import LOG_TINY, Likelihood
 from plident.model.ballots import Floats, Integers
-from plident.model.point import Point, narrowed
+from plident.model.point import Point
 
 _MOST_COUPLED = 300  # each costs one evaluation
 _LEAST_CURVATURE = 0.5  # so that a step along a flat direction stays short
@@ -68,10 +68,3 @@ class Frame(NamedTuple):
 def flattened(batch: Floats) -> Floats:
     """A row for each member of a batch that is shaped rows × members × blocs."""
     return batch.transpose(1, 0, 2).reshape(batch.shape[1], -1)
-
-
-def lifted(point: Point, voters: float) -> Point:
-    """A little off the boundary, where logarithms feel no pull: 1 in `voters` crosses each gap."""
-    weights = narrowed(point.weights, max(voters, 100))
-    worths = map(narrowed, point.worths, np.maximum(voters * weights, 100))
-    return point.rescaled(weights, np.array(list(worths)))

@@ -1,5 +1,7 @@
 """The Fisher information of a mixture, for voters who answer a design."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from plident.errors import InputError
@@ -19,17 +21,23 @@ _MOST_LISTED = 5_000_000  # answers in all that a voter could say, times paramet
 _MOST_DRAWS = 30_000
 _FEWEST_DRAWS = 8_000
 _DRAWS_PER_WORTH = 150
+_ROUGH_DRAWS_PER_WORTH = 25
 
 
-def precision_of(mixture: Mixture, n: int, design: Design) -> Precision:
-    """How well n voters who answer this design would determine the mixture."""
+def precision_of(mixture: Mixture, n: int, design: Design, is_rough: bool = False) -> Precision:
+    """How well n voters who answer this design would determine the mixture.
+
+    `is_rough` simulates fewer voters, for a table of many designs.
+    """
     if not 1 <= n <= MAX_BALLOTS:
         raise InputError(f"The sample size is {n}. Give one from 1 to {MAX_BALLOTS:,}.")
     if problem := size_problem(mixture.m, mixture.k):
         raise InputError(f"{problem} Leave out --sample-size.")
-    # Planning asks about many designs, and a small mixture needs fewer draws than a fit gets.
-    draws = min(max(_DRAWS_PER_WORTH * mixture.k * mixture.m, _FEWEST_DRAWS), _MOST_DRAWS)
-    return likelihood_precision(Point.of(mixture), mixture.alternatives, n, design, draws)
+    each = _ROUGH_DRAWS_PER_WORTH if is_rough else _DRAWS_PER_WORTH
+    draws = min(max(each * mixture.k * mixture.m, _FEWEST_DRAWS), _MOST_DRAWS)
+    return likelihood_precision(
+        Point.of(mixture.under(design)), mixture.alternatives, n, design, draws
+    )
 
 
 def size_problem(m: int, k: int) -> str | None:
@@ -54,6 +62,10 @@ def likelihood_precision(
 def fisher_information(point: Point, design: Design, draws: int) -> tuple[Floats, bool]:
     """One voter's, about the logs of `Point.flat`, and whether it is exact and not simulated."""
     size = point.flat.size
+    if point.lengths is not None:
+        point, rng = replace(point, coefficients=None), np.random.default_rng(0)
+        outcomes = expected.simulated(point, expected.blurred(point), design, 1, draws, rng)
+        return _of_records(point, outcomes), False
     if expected.can_list(design, _MOST_LISTED // size):
         return _of_records(point, expected.listed(point, design, 1)), True
     # These two give the same scores as the likelihood, for far more answers in the same time.
@@ -67,18 +79,20 @@ def fisher_information(point: Point, design: Design, draws: int) -> tuple[Floats
 
 
 def _of_records(point: Point, outcomes: expected.Expected) -> Floats:
+    """What is left about the weights and worths, once any other parameters are estimated too."""
     logs = outcomes.likelihood.pack(point)
-    places = np.arange(logs.size).reshape(logs.shape)
-    order = np.append(places[point.m], places[: point.m].T)  # that of `Point.flat`
-    return np.asarray(outcomes.likelihood.information(logs)[np.ix_(order, order)])
+    whole, places = outcomes.likelihood.information(logs), np.arange(logs.size).reshape(logs.shape)
+    own, rest = np.append(places[point.m], places[: point.m].T), places[point.m + 1 :].ravel()
+    shared = whole[np.ix_(own, rest)]
+    lost = shared @ np.linalg.pinv(whole[np.ix_(rest, rest)], 1e-10, hermitian=True) @ shared.T
+    return np.asarray(whole[np.ix_(own, own)] - lost)
 
 
 def moment_precision(
-    point: Point, ballots: Ballots, moments: Moments, whitener: Floats | None
+    point: Point, ballots: Ballots, moments: Moments, whitener: Floats | None, sample: Sample
 ) -> Precision:
     """The precision of the GMM estimate, which is at best that of maximum likelihood."""
     jacobian = moments.predict(point)[1]
     weighted = jacobian if whitener is None else whitener.T @ (whitener @ jacobian)
-    noise = weighted.T @ moments.covariance_times(point, weighted)
-    sample = Sample(ballots.n, ballots.n)
-    return summarise(point, ballots.alternatives, sample, weighted.T @ jacobian, noise=noise)
+    sandwich = weighted.T @ moments.covariance_times(point, weighted)
+    return summarise(point, ballots.alternatives, sample, weighted.T @ jacobian, sandwich=sandwich)

@@ -5,24 +5,28 @@ a column for each bloc and a block of rows for each term.
 """
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import hstack
 
+from plident.fitting.choices import Matrix, quickest
 from plident.fitting.records import Records
 from plident.fitting.terms.answers import Answers
 from plident.fitting.terms.base import Factor, Membership, Tallies, Term
+from plident.fitting.terms.lengths import Lengths
+from plident.fitting.terms.logit import Logit
 from plident.fitting.terms.weights import Weights
 from plident.model.ballots import Floats
-from plident.model.point import Point
+from plident.model.point import Classes, Point, class_of, scaled
 
 TINY = 1e-100  # the smallest worth, so that no product or quotient leaves the floats
 LOG_TINY = float(np.log(TINY))
-_UNDERFLOW = 1e-180  # a record's probability below this is found again, rescaled
+_SAFE_LOG = -650.0  # of a probability that needs no rescaling
 _OVERHEAD = 25_000  # of one evaluation and its step, in table entries
-_BATCH = 200_000  # table entries of one evaluation, to stay in the processor's cache
+_BATCH = 60_000  # table entries of one evaluation, to stay in the processor's cache
 _MOST_SCORES = 2_000_000  # entries that are held at once
 
 
@@ -33,6 +37,7 @@ class Posterior(NamedTuple):
     joint: Floats  # in proportion to each record's chance of each bloc
     totals: Floats  # of each row of `joint`
     factors: list[Factor]
+    by_feature: Matrix  # features × records
 
     def shares(self, counts: Floats | float = 1.0) -> Floats:
         """Each record's count, split among the blocs."""
@@ -45,8 +50,12 @@ class Posterior(NamedTuple):
 
     def tallies(self, counts: Floats) -> Tallies:
         """Those of every term, shaped like the parameters."""
-        shares = self.shares(counts)
-        observed, expected = zip(*(factor.tallies(shares) for factor in self.factors), strict=True)
+        shares, parts = self.shares(counts), []
+        uses = (self.by_feature @ shares.reshape(len(shares), -1)).reshape(-1, *shares.shape[1:])
+        for factor in self.factors:
+            parts.append(factor.tallies(uses[: len(factor.logs)], counts))
+            uses = uses[len(factor.logs) :]
+        observed, expected = zip(*parts, strict=True)
         return np.concatenate(observed), np.concatenate(expected)
 
     def gradient(self, counts: Floats) -> Floats:
@@ -58,17 +67,35 @@ class Posterior(NamedTuple):
 class Likelihood:
     records: Records
     prior: float = 0.0
+    classes: Classes = ()  # of length, if each bloc has its own
+    noise: int | None = None
+
+    @classmethod
+    def of(cls, records: Records, point: Point) -> "Likelihood":
+        """With the terms that this point has, as far as these records can show them."""
+        return cls(records, 0, () if records.lengths is None else point.classes, point.noise)
 
     @cached_property
     def membership(self) -> Membership:
-        return Weights()
+        regressors = self.records.regressors
+        counts = self.records.counts
+        return Weights(len(counts)) if regressors is None else Logit(regressors, counts)
 
     @cached_property
     def blocks(self) -> list[tuple[Term, slice]]:
         """Each term with its rows. The answers come first, and membership second."""
-        terms: list[Term] = [Answers(self.records.choices, self.prior), self.membership]
+        answers = Answers(self.records.choices, self.prior, self.noise)
+        terms: list[Term] = [answers, self.membership]
+        if self.classes:
+            terms.append(Lengths(self.records, self.classes))
         ends = accumulate((term.rows for term in terms), initial=0)
         return [(term, slice(*rows)) for term, rows in zip(terms, pairwise(ends), strict=True)]
+
+    @cached_property
+    def _features(self) -> tuple[Matrix, Matrix]:
+        """Those of all terms side by side, so that one product each way serves them all."""
+        matrix = quickest(hstack([term.features for term, _ in self.blocks], format="csr"))
+        return matrix, matrix.T
 
     @property
     def m(self) -> int:
@@ -92,27 +119,48 @@ class Likelihood:
             term.normalise(logs[rows])
         return np.asarray(np.maximum(logs, floor))
 
+    def lifted(self, point: Point, crossings: float) -> Point:
+        """Off the boundary, where logarithms feel no pull, so that so many voters cross it."""
+        for term, _ in reversed(self.blocks):
+            point = term.lifted(point, self.records.n / crossings)
+        return point
+
     def at(self, logs: Floats) -> Posterior:
         factors = [term.at(logs[rows]) for term, rows in self.blocks]
-        table = factors[0].logs  # passes over it are most of the work, so it is not copied
-        for factor in factors[1:]:
-            table += factor.logs
-        joint, k = np.exp(table), logs.shape[-1]
+        features, by_feature = self._features
+        stacked = np.concatenate([factor.logs for factor in factors])
+        table = (features @ stacked.reshape(len(stacked), -1)).reshape(-1, *logs.shape[1:])
+        shifts = [factor.shift for factor in factors if factor.shift is not None]
+        if shifts or table.min() < _SAFE_LOG:
+            shifts.append(
+                reduce(np.maximum, table.T).T.copy()
+            )  # numpy is slow along a short last axis
+            table -= shifts[-1][..., None]
+        joint, k = np.exp(table, out=table), logs.shape[-1]
         totals = (joint.reshape(-1, k) @ np.ones(k)).reshape(table.shape[:-1])
-        if totals.min() >= _UNDERFLOW:
-            return Posterior(np.log(totals), joint, totals, factors)
-        is_low, shifts = totals < _UNDERFLOW, np.zeros(totals.shape)
-        shifts[is_low] = table[is_low].max(axis=-1)
-        joint[is_low] = np.exp(table[is_low] - shifts[is_low][:, None])
-        totals[is_low] = joint[is_low].sum(axis=-1)
-        return Posterior(np.log(totals) + shifts, joint, totals, factors)
+        return Posterior(sum(shifts, np.log(totals)), joint, totals, factors, by_feature)
 
     def posterior(self, point: Point) -> Posterior:
         return self.at(self.pack(point))
 
     def log_likelihood(self, point: Point) -> float:
         """In natural logs, with no multinomial constant and no prior."""
-        return float((self.records.counts * self.posterior(point).logs).sum())
+        return float((self.records.counts * self.log_probabilities(point)).sum())
+
+    def log_probabilities(self, point: Point) -> Floats:
+        """Of each record given its length, so that they compare with those of shared lengths."""
+        logs = self.posterior(point).logs
+        if point.lengths is None or not self.classes:
+            return logs
+        shares = point.weights @ point.lengths
+        return np.asarray(logs - np.log(shares)[class_of(self.classes, self.records.lengths)])
+
+    def priors(self, point: Point) -> Floats:
+        """Each record's chance of each bloc, given all but its answers."""
+        logs, total = self.pack(point), np.zeros((len(self.records), point.k))
+        for term, rows in self.blocks[1:]:
+            total += term.features @ term.at(logs[rows]).logs
+        return scaled(np.exp(total - total.max(axis=1, keepdims=True)))
 
     def scores(self, logs: Floats) -> Floats:
         """A row for each record: the gradient of its log-probability by the flattened `logs`."""

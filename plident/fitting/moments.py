@@ -1,7 +1,6 @@
 """The moments that GMM matches: how often a ranking starts with a given prefix."""
 
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import permutations
 from math import perm
@@ -10,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from plident.errors import InputError
-from plident.model.ballots import EMPTY, Ballots, Floats, distinct_rows
+from plident.model.ballots import EMPTY, Ballots, Floats, Integers, distinct_rows
 from plident.model.dense import Dense
 from plident.model.point import Point
 from plident.model.probability import Outcome
@@ -28,8 +27,9 @@ class Moments:
 
     m: int
     events: list[Outcome]
-    frequencies: Floats
-    sizes: Floats  # the ballots behind each frequency
+    shown: csr_array  # distinct ballots × events
+    places: Integers  # of each distinct ballot, before any tie
+    counts: Floats
 
     @classmethod
     def of(cls, ballots: Ballots, k: int, name: str = "auto") -> "Moments":
@@ -43,16 +43,30 @@ class Moments:
         if ballots.partial == "subset" and not ballots.is_complete.all():
             raise InputError("GMM needs full or top-t ballots. Fit subset ballots with EMM.")
         events = _events(m, k, int(places.max()), name)
-        seen: Counter[Outcome] = Counter()
-        sizes = {}
+        shown, column = [], {event: i for i, event in enumerate(events)}
         for length in {len(event) for event in events}:
-            counts, starts = ballots.counts[places >= length], ballots.orders[places >= length]
-            first, inverse = distinct_rows(starts[:, :length])
-            prefixes = map(tuple, starts[first, :length].tolist())
-            seen.update(dict(zip(prefixes, np.bincount(inverse, counts), strict=True)))
-            sizes[length] = counts.sum()
-        size = np.array([sizes[len(event)] for event in events], float)
-        return cls(m, events, np.array([seen[event] for event in events]) / size, size)
+            rows = np.flatnonzero(places >= length)
+            first, inverse = distinct_rows(ballots.orders[rows, :length])
+            prefixes = map(tuple, ballots.orders[rows[first], :length].tolist())
+            columns = np.array([column.get(prefix, EMPTY) for prefix in prefixes])[inverse]
+            shown.append(np.array([rows, columns])[:, columns != EMPTY])
+        rows, columns = np.hstack(shown)
+        table = csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(places), len(events)))
+        return cls(m, events, table, places, ballots.counts.astype(float))
+
+    def counting(self, counts: Floats) -> "Moments":
+        """The same events, with other counts of the distinct ballots."""
+        return replace(self, counts=counts)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """The ballots behind each frequency."""
+        at_least = np.bincount(self.places, self.counts)[::-1].cumsum()[::-1]
+        return at_least[[len(event) for event in self.events]].astype(float)
+
+    @cached_property
+    def frequencies(self) -> Floats:
+        return np.asarray(self.counts @ self.shown / self.sizes)
 
     @property
     def depth(self) -> int:

@@ -1,13 +1,17 @@
-"""Standard errors from an information matrix, and what they mean in words.
+"""Standard errors, and what they mean in words.
 
 Parameters stand in one vector throughout: the k weights, then each component's m worths.
 """
 
-from dataclasses import dataclass
-from math import ceil
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from itertools import chain
+from math import ceil, sqrt
+from typing import Any, Literal, NamedTuple, Self
 
+import msgspec
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import replace
 from scipy.linalg import block_diag
 
 from plident.model.ballots import Flags, Floats
@@ -34,38 +38,58 @@ class Sample(NamedTuple):
         return "voter" if self.ballots > self.voters else "ballot"
 
 
-@dataclass(frozen=True)
-class Precision:
-    """How well n voters determine a mixture. An error that does not exist is NaN."""
+class ByParameter(Struct, frozen=True):
+    """A number for each weight and worth, or None where there is none."""
+
+    weights: tuple[float | None, ...]
+    components: tuple[tuple[float | None, ...], ...]
+
+    @classmethod
+    def of(cls, flat: Floats, k: int, rounding: Callable[[Floats], Floats] = np.round) -> Self:
+        """To six digits."""
+        unit = 10 ** (np.floor(np.log10(np.nan_to_num(flat).clip(1e-290))) - 5)
+        rounded = rounding((flat / unit).round(4)) * unit
+        values = [float(f"{value:.6g}") if np.isfinite(value) else None for value in rounded]
+        m = len(values) // k - 1
+        return cls(
+            tuple(values[:k]), tuple(tuple(values[i : i + m]) for i in range(k, len(values), m))
+        )
+
+    @property
+    def flat(self) -> Floats:
+        """With NaN for None."""
+        return np.array([*self.weights, *chain(*self.components)], float)
+
+
+class Precision(Struct, frozen=True, kw_only=True):
+    """How well n voters determine a mixture."""
 
     n: int
     unit: str  # of `n` and `ballots_needed`: "ballot", or "voter" if some have several
-    weight_errors: Floats
-    worth_errors: Floats
+    standard_errors: ByParameter
     singular: bool
     on_boundary: bool
     worst_direction: str | None
     worst_error: float | None  # along that direction
-    ballots_needed: int | None  # for every 95% interval to be within ±MARGIN
-    simulated: bool
+    margin: float = MARGIN
+    ballots_needed: int | None  # for every 95% interval to be within ±margin
+    simulated: bool = False
+    # The ends of the 95% intervals, unless they all are the estimate ± 1.96 standard errors:
+    lower: ByParameter | None = None
+    upper: ByParameter | None = None
+    interval: Literal["wald", "profile", "resampled"] = "wald"  # "profile" is for the weights
+    resamples: int = 0
+    firm: tuple[bool, ...] | None = None  # None with neither resamples nor near rivals
 
     def as_json(self) -> dict[str, Any]:
-        """With null for what does not exist."""
-        return {
-            "n": self.n,
-            "unit": self.unit,
-            "standard_errors": {
-                "weights": _numbers(self.weight_errors),
-                "components": [_numbers(row) for row in self.worth_errors],
-            },
-            "singular": self.singular,
-            "on_boundary": self.on_boundary,
-            "worst_direction": self.worst_direction,
-            "worst_error": self.worst_error,
-            "margin": MARGIN,
-            "ballots_needed": self.ballots_needed,
-            "simulated": self.simulated,
-        }
+        return dict(msgspec.json.decode(msgspec.json.encode(self)))
+
+    def bounds(self, point: Point) -> tuple[Floats, Floats]:
+        """The ends of the intervals, in the order of `Point.flat`. NaN where there is none."""
+        if self.lower is not None and self.upper is not None:
+            return self.lower.flat, self.upper.flat
+        margins = Z_95 * self.standard_errors.flat
+        return (point.flat - margins).clip(0, 1), (point.flat + margins).clip(0, 1)
 
 
 def boundary(point: Point, sample: Sample) -> tuple[Flags, Flags]:
@@ -87,12 +111,12 @@ def summarise(
     sample: Sample,
     information: Floats,
     *,
-    noise: Floats | None = None,
+    sandwich: Floats | None = None,
     simulated: bool = False,
 ) -> Precision:
     """From the information of the whole sample about the log-parameters.
 
-    With `noise`, the covariance is GMM's sandwich: information⁻¹ · noise · information⁻¹.
+    For GMM, the covariance is information⁻¹ · sandwich · information⁻¹.
     """
     k, n = len(point.weights), sample.voters
     held, free = _held_and_free(point, sample)
@@ -105,35 +129,47 @@ def summarise(
     blocks = [np.diag(part) - np.outer(part, part) for part in (point.weights, *point.worths)]
     moves = block_diag(*blocks)[:, free] @ vectors  # of the weights and worths themselves
 
-    if noise is None:
-        root = moves[:, ~is_flat] / np.sqrt(values[~is_flat])
-        covariance = root @ root.T
-    else:
-        response = moves[:, ~is_flat] / values[~is_flat] @ vectors[:, ~is_flat].T
-        covariance = response @ noise[np.ix_(free, free)] @ response.T
-    errors = np.sqrt(np.maximum(covariance.diagonal(), 0))
+    root = moves[:, ~is_flat] / np.sqrt(values[~is_flat])
+    if sandwich is not None:
+        scaled = vectors[:, ~is_flat] / np.sqrt(values[~is_flat])
+        variances, directions = np.linalg.eigh(scaled.T @ sandwich[np.ix_(free, free)] @ scaled)
+        root = root @ directions * np.sqrt(variances.clip(0))
+    found = of_covariance(point, names, sample, root)
     flat = moves[:, is_flat] / (np.abs(moves[:, is_flat]).max(axis=0) + 1e-300)
+    errors = found.standard_errors.flat
     errors[held | (np.abs(flat) > 1e-6).any(axis=1)] = np.nan
+    found = replace(found, standard_errors=ByParameter.of(errors, k), simulated=simulated)
+    if not is_flat.any():
+        return found
+    direction = _in_words(flat[:, 0], k, names)
+    return replace(
+        found, singular=True, worst_direction=direction, worst_error=None, ballots_needed=None
+    )
 
+
+def of_covariance(point: Point, names: tuple[str, ...], sample: Sample, root: Floats) -> Precision:
+    """The covariance of the weights and worths is `root @ root.T`."""
+    errors = np.linalg.norm(root, axis=1)
     direction, worst, needed = None, None, None
-    if is_flat.any():
-        direction = _in_words(flat[:, 0], k, names)
-    elif free.any():
-        variances, directions = np.linalg.eigh(covariance)
-        direction, worst = _in_words(directions[:, -1], k, names), float(variances[-1]) ** 0.5
-        needed = max(1, ceil(n * (Z_95 * float(np.nanmax(errors)) / MARGIN) ** 2))
+    if errors.any():
+        variances, directions = np.linalg.eigh(root.T @ root)
+        direction = _in_words(root @ directions[:, -1], point.k, names)
+        worst, needed = sqrt(variances[-1]), voters_for(MARGIN, errors, sample.voters)
     return Precision(
-        n=n,
+        n=sample.voters,
         unit=sample.unit,
-        weight_errors=errors[:k],
-        worth_errors=errors[k:].reshape(k, -1),
-        singular=bool(is_flat.any()),
-        on_boundary=bool(held.any()),
+        standard_errors=ByParameter.of(errors, point.k),
+        singular=False,
+        on_boundary=bool(_held_and_free(point, sample)[0].any()),
         worst_direction=direction,
         worst_error=worst,
         ballots_needed=needed,
-        simulated=simulated,
     )
+
+
+def voters_for(margin: float, errors: Floats, n: int) -> int:
+    """Those that bring every 95% interval within ±margin, if n voters leave these errors."""
+    return max(1, ceil(n * (Z_95 * float(np.nanmax(errors)) / margin) ** 2))
 
 
 def _held_and_free(point: Point, sample: Sample) -> tuple[Flags, Flags]:
@@ -145,6 +181,8 @@ def _held_and_free(point: Point, sample: Sample) -> tuple[Flags, Flags]:
         varies = ~is_zero & (np.arange(len(part)) != part.argmax())
         held.append(is_zero | (is_zero.any() and not varies.any()))
         free.append(varies)
+    if point.noise is not None:  # its worths are known
+        free[1:][point.noise][:] = False
     return np.concatenate(held), np.concatenate(free)
 
 
@@ -165,7 +203,3 @@ def _in_words(direction: Floats, k: int, names: tuple[str, ...]) -> str:
         largest = np.argsort(-side, kind="stable")[:_MOST_NAMED]
         sides.append(listing([label(i) for i in largest if side[i] >= 0.5 * side.max()]))
     return f"raising {sides[0]} while lowering {sides[1]}"
-
-
-def _numbers(values: Floats) -> list[float | None]:
-    return [float(f"{value:.6g}") if np.isfinite(value) else None for value in values]

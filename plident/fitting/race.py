@@ -8,7 +8,7 @@ With many distinct ballots all that happens on a sample, whose leaders go on to 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from math import ceil, inf
+from math import ceil, inf, sqrt
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -21,7 +21,9 @@ from plident.fitting.settings import Settings, climb_all
 from plident.model.point import Point
 
 _NEARLY_LEVEL = 0.005  # the gradient's squared length, in units of its noise
-_SAME_HEIGHT = 0.2  # of two climbs that have met
+_LEVEL = 1e-5  # likewise, at a peak. Only the highest goes on to the user's tolerance
+_SAME_HEIGHT = 0.2  # of two climbs that agree
+_NEAR_HEIGHT = 2.0  # of two that have met, though one has further to go
 _SAME_PLACE = 0.01
 _MOST_COMPARED = 50  # as on a flat ridge no two ever meet
 _GAIN = 0.01
@@ -65,7 +67,7 @@ class _Race:
 
     @property
     def margin(self) -> float:
-        return _HOPELESS + float(np.sqrt(self.likelihood.records.n)) / 10
+        return _HOPELESS + sqrt(self.likelihood.records.n) / 10
 
     def run(self, entrants: list[Run], moves: int, rng: np.random.Generator) -> list[Run]:
         """Climb from the entrants, and then from rounds of so many moves."""
@@ -78,7 +80,8 @@ class _Race:
             points = starts.moved(leader.point, self.likelihood, moves, rng)
             runs = self._joined(_unclimbed(points), runs, f"round {number}, move")
             idle = 0 if runs[0].objective > leader.objective + _GAIN else idle + 1
-        return self._finished(runs, self._within_reach(runs))
+        leader, *rest = self._finished(runs, self._within_reach(runs))
+        return [*self._climbed([leader], self.settings.tol, "best start"), *rest]
 
     def at_least(self, runs: list[Run], floor: Point) -> list[Run]:
         """The runs, after one from this point if they all ended below it."""
@@ -93,7 +96,7 @@ class _Race:
         return 0 if 2 * agreed >= self.settings.n_init else 1
 
     def _joined(self, entrants: list[Run], runs: list[Run], label: str) -> list[Run]:
-        rough = max(self.settings.tol, (_NEARLY_LEVEL / self.likelihood.records.n) ** 0.5)
+        rough = self._tolerance(_NEARLY_LEVEL)
         climbed = self._climbed(entrants, rough, label)
         if rough > self.settings.tol:
             climbed = [run._replace(converged=False) for run in climbed]
@@ -109,7 +112,10 @@ class _Race:
     def _finished(self, runs: list[Run], chosen: set[int]) -> list[Run]:
         rest = [run for i, run in enumerate(runs) if run.converged or i not in chosen]
         going = [run for i, run in enumerate(runs) if not run.converged and i in chosen]
-        return _merged(rest + self._climbed(going, self.settings.tol, "finishing start"))
+        return _merged(rest + self._climbed(going, self._tolerance(_LEVEL), "finishing start"))
+
+    def _tolerance(self, level: float) -> float:
+        return max(self.settings.tol, sqrt(level / self.likelihood.records.n))
 
     def _climbed(self, runs: list[Run], tol: float, label: str) -> list[Run]:
         climb = partial(_climb, self.likelihood, self.settings, tol)
@@ -140,7 +146,7 @@ def _merged(runs: list[Run]) -> list[Run]:
 
 
 def _have_met(better: Run, worse: Run) -> bool:
-    is_level = better.objective - worse.objective < _SAME_HEIGHT
+    is_level = better.objective - worse.objective < _NEAR_HEIGHT
     return is_level and not differ(better.point, worse.point, _SAME_PLACE)
 
 

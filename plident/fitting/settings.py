@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from numbers import Integral, Real
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
@@ -14,9 +14,14 @@ from plident.fitting.moments import MOMENT_SETS
 from plident.model.numbers import quoted
 
 METHODS = ("emm", "gmm")
+LENGTHS = ("auto", "shared", "bloc")
+CRITERIA = ("bic", "icl", "aic")
+FEWEST_RESAMPLES = 20
+MAX_RESAMPLES = 20_000
 MAX_STARTS = 10_000
 MAX_ITERATIONS = 10**9
 MAX_WORKERS = 1024
+PAPERS_MODEL = "GMM and plain EMM fit only the weights and the worths."
 
 Start = TypeVar("Start")
 End = TypeVar("End")
@@ -36,6 +41,10 @@ class Settings:
     moments: str = "auto"
     two_step: bool = False
     ridge: bool = True
+    lengths: str = "auto"
+    noise: bool = False
+    criterion: Literal["bic", "icl", "aic"] = "bic"
+    n_resamples: int = 200
     n_jobs: int = 1
     scheduler: str | None = None
     seed: int = 0
@@ -43,6 +52,14 @@ class Settings:
     def __post_init__(self) -> None:
         _check_choice("method", self.method, METHODS)
         _check_choice("moments", self.moments, MOMENT_SETS)
+        _check_choice("lengths", self.lengths, LENGTHS)
+        _check_choice("criterion", self.criterion, CRITERIA)
+        check_whole("n_resamples", self.n_resamples, 0, MAX_RESAMPLES)
+        if 0 < self.n_resamples < FEWEST_RESAMPLES:
+            raise InputError(
+                f"{self.n_resamples} resamples are too few for a 95% interval. Give at least "
+                f"{FEWEST_RESAMPLES}, or 0 for intervals that assume the model."
+            )
         check_whole("n_init", self.n_init, 1, MAX_STARTS)
         check_whole("max_iter", self.max_iter, 1, MAX_ITERATIONS)
         check_whole("mm_steps", self.mm_steps, 1, MAX_ITERATIONS)
@@ -52,12 +69,25 @@ class Settings:
         for name, value in (("tol", self.tol), ("prior", self.prior)):
             if not isinstance(value, Real) or not 0 <= float(value) <= 1e9:
                 raise InputError(f"{name} is {quoted(value)}. Give a number from 0 to 1e9.")
+        self._check_combinations()
+
+    def _check_combinations(self) -> None:
+        if self.keeps_papers_model and (self.noise or self.lengths == "bloc"):
+            raise InputError(f"{PAPERS_MODEL} Use the default method for lengths or a noise bloc.")
         if self.method == "gmm" and (self.prior or not self.accelerate):
             raise InputError("A prior and plain iterations belong to EMM. Leave them out for GMM.")
         if self.method == "emm" and (self.two_step or not self.ridge or self.moments != "auto"):
             raise InputError("Moments, two steps and the ridge belong to GMM. Use the method gmm.")
         if self.accelerate and self.mm_steps != 1:
             raise InputError("The number of MM steps belongs to plain EMM. Ask for the plain form.")
+
+    @property
+    def keeps_papers_model(self) -> bool:
+        return self.method == "gmm" or not self.accelerate
+
+    @property
+    def may_fit_lengths(self) -> bool:
+        return self.lengths != "shared" and not self.keeps_papers_model
 
     def starts(self, k: int) -> int:
         """How many starts a fit makes. With one component the likelihood has one peak."""

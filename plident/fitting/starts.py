@@ -1,11 +1,13 @@
 """Where climbs begin: at random, one bloc up from a smaller fit, or a move away from the best."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
 from plident.fitting import emm
 from plident.fitting.likelihood import Likelihood
-from plident.model.point import Point
+from plident.model.point import Point, scaled
 
 _MILD = 5.0  # the concentration of worths that are nearly equal
 _NEW_WEIGHT = 0.05
@@ -47,7 +49,8 @@ def moved(best: Point, likelihood: Likelihood, count: int, rng: Generator) -> li
     """Starts that keep most of a fit: they replace one bloc, or follow reweighted voters."""
     best, found = softened(best), []
     for i in range(count):
-        rest = best.blocs(rng.permutation(best.k)[1:]).rescaled()
+        free = best.k - (best.noise is not None)  # a noise bloc stays last
+        rest = best.blocs([*rng.permutation(free)[1:], *range(free, best.k)]).rescaled()
         if i % 3 == 0:
             found.append(_added(rest, rng))
         elif i % 3 == 1:
@@ -59,6 +62,10 @@ def moved(best: Point, likelihood: Likelihood, count: int, rng: Generator) -> li
 
 def softened(point: Point) -> Point:
     """A step towards the average bloc, as a climb cannot leave the boundary."""
+    if point.lengths is not None:
+        point = replace(
+            point, lengths=scaled(point.lengths + _SOFTEN * point.weights @ point.lengths)
+        )
     average = point.weights @ point.worths
     return point.rescaled(point.weights + _SOFTEN / point.k, point.worths + _SOFTEN * average)
 
@@ -72,6 +79,9 @@ def _added(point: Point, rng: Generator) -> Point:
     worths = np.sqrt(point.weights @ point.worths) * rng.exponential(size=point.m)
     larger = point.blocs([0, *range(point.k)])
     larger.weights[0], larger.worths[0] = _NEW_WEIGHT, worths
+    for rows in (larger.lengths, larger.coefficients):
+        if rows is not None:
+            rows[0] = point.weights @ rows[1:]
     return larger.rescaled()
 
 

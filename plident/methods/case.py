@@ -66,7 +66,6 @@ class Case:
     seed: int = 0
     hints: list[Mixture] = field(default_factory=list)  # mixtures that may be near a rival
     is_thorough: bool = True  # whether to try what takes seconds
-    on_step: Callable[[str], None] = lambda _text: None  # told what is being tried
     local: LocalProof | None = None
     generic: GenericProof | None = None
     unproved: Unproved = field(default_factory=Unproved)
@@ -84,7 +83,7 @@ class Case:
 
     def about(self, mixture: Mixture, design: Design) -> "Case":
         """Another question, within the same time."""
-        return Case(mixture, design, self.budget, self.seed, [], self.is_thorough, self.on_step)
+        return Case(mixture, design, self.budget, self.seed, [], self.is_thorough)
 
     @cached_property
     def asked(self) -> checked.Design:

@@ -1,10 +1,11 @@
 """Try the methods in turn, and return the first certificate that the checker accepts."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
+from plident import progress
 from plident.certificate.evidence import Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.limits import TIME_LIMIT
@@ -33,7 +34,6 @@ def decide(
     hints: Iterable[Mixture] = (),
     notes: Iterable[str] = (),
     is_thorough: bool = True,
-    on_step: Callable[[str], None] = lambda _name: None,
 ) -> Certificate:
     """The checked verdict on a mixture. `hints` are mixtures that seem to be rivals.
 
@@ -43,7 +43,7 @@ def decide(
     design = Design.drawn(mixture.m) if design is None else design
     mixture = mixture.under(design)
     budget = Budget(time_limit)
-    case = Case(*reduced(mixture, design), budget, seed, list(hints), is_thorough, on_step)
+    case = Case(*reduced(mixture, design), budget, seed, list(hints), is_thorough)
     methods: Iterable[Method] = METHODS
     if mixture.has_terms:
         whole = Whole(mixture, design)
@@ -62,7 +62,7 @@ def _proofs(case: Case, methods: Iterable[Method]) -> Iterator[Certificate]:
     for method in methods:
         if not method.applies(case):
             continue
-        case.on_step(f"Trying the {method.name} step")
+        progress.tell(f"Trying the {method.name} step")
         try:
             yield from accepted(case, method)
         except TooSlow:

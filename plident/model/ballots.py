@@ -71,6 +71,7 @@ class Ballots(Orders):
     struck_from: "Ballots | None" = field(default=None, repr=False)  # before `without`
     weights: Floats | None = field(default=None, repr=False)  # each input row's survey weight
     covariates: tuple[Covariate, ...] = field(default=(), repr=False)
+    is_picked: bool = field(default=False, repr=False)  # by an index, so it has no input rows
 
     @property
     def n_voters(self) -> int:
@@ -122,7 +123,8 @@ class Ballots(Orders):
 
     def __getitem__(self, key: Any) -> "Ballots":
         """The ballots of some voters. Those of counted rows stand in a fixed random order."""
-        return self._of_rows(*picked_rows(self.voters, self.row_counts, key))
+        picked = self._of_rows(*picked_rows(self.voters, self.row_counts, key))
+        return replace(picked, is_picked=True)
 
     def weighted(self, sample_weight: Any) -> "Ballots":
         """The same ballots with survey weights, of any scale, times any that they had.
@@ -190,6 +192,17 @@ class Ballots(Orders):
         items, names, notes = pool(self, least)
         result = self if names == self.alternatives else self.renumbered(items, names)
         return replace(result, notes=(*result.notes, *notes))
+
+    def renamed(self, alternatives: Sequence[str]) -> "Ballots":
+        """The same ballots, with other names for their alternatives.
+
+        >>> plident.read_ballots([["A", "B"]]).renamed("HT").alternatives
+        ('H', 'T')
+        """
+        before, new = self.struck_from, dict(zip(self.alternatives, alternatives, strict=True))
+        if before is not None:  # a struck name must not be taken for a new one
+            before = before.renamed([new.get(name, f"\0{name}") for name in before.alternatives])
+        return replace(self, alternatives=tuple(alternatives), struck_from=before)
 
     def over(self, alternatives: Sequence[str]) -> "Ballots":
         """The same ballots, numbered by another list of names, and without those not in it."""

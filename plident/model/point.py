@@ -1,14 +1,18 @@
 """A mixture in floating point."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from plident.model.ballots import Floats
+from plident.model.ballots import Floats, Integers
 from plident.model.mixture import Mixture
 
 _SMALLEST = 1e-300
+_BY_BLOC = ("weights", "worths", "lengths", "coefficients")
+
+Classes = tuple[tuple[int, int], ...]  # the least and the greatest length of each, in order
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,12 +21,23 @@ class Point:
 
     weights: Floats
     worths: Floats
+    # If each bloc has its own ballot lengths: a row for each, with its chance of each class.
+    lengths: Floats | None = None
+    classes: Classes = ()
+    # If covariates x predict the bloc: a row for each. Its chance is in proportion to its weight
+    # times exp(coefficients · x), where x starts with a 1.
+    coefficients: Floats | None = None
+    noise: int | None = None  # the bloc that ranks at random. In a search it is the last, -1
 
     @classmethod
     def of(cls, mixture: Mixture) -> "Point":
         """The nearest floats that are positive."""
         weights, worths = np.array(mixture.weights, float), np.array(mixture.components, float)
-        return cls(np.maximum(weights, _SMALLEST), np.maximum(worths, _SMALLEST))
+        point = cls(weights.clip(_SMALLEST), worths.clip(_SMALLEST), noise=mixture.noise)
+        if mixture.lengths is None:
+            return point
+        classes, rows = mixture.lengths
+        return replace(point, lengths=np.array(rows, float).clip(_SMALLEST), classes=classes)
 
     @classmethod
     def random(cls, m: int, k: int, rng: np.random.Generator) -> "Point":
@@ -44,7 +59,28 @@ class Point:
 
     def blocs(self, index: Any) -> "Point":
         """The blocs that a numpy index picks. Their weights are not rescaled."""
-        return replace(self, weights=self.weights[index], worths=self.worths[index])
+        rows = {name: getattr(self, name) for name in _BY_BLOC}
+        return replace(self, **{name: x[index] for name, x in rows.items() if x is not None})
+
+    def beside(self, other: "Point") -> "Point":
+        """An even mixture of the two."""
+        pairs = {name: (getattr(self, name), getattr(other, name)) for name in _BY_BLOC}
+        rows: Any = {name: np.concatenate(x) for name, x in pairs.items() if x[0] is not None}
+        return replace(self, **rows).rescaled()
+
+    def reweighted(self, weights: Floats) -> "Point":
+        """With other overall weights, but the same chance of each bloc at any covariates."""
+        if self.coefficients is None:
+            return self.rescaled(weights)
+        coefficients = self.coefficients.copy()
+        coefficients[:, 0] += np.log(self.weights / weights)
+        return replace(self.rescaled(weights), coefficients=coefficients)
+
+    def chances(self, x: Floats) -> Floats:
+        """For each row of covariates, that of each bloc."""
+        assert self.coefficients is not None
+        logits = np.log(self.weights) + x @ self.coefficients.T
+        return scaled(np.exp(logits - logits.max(axis=1, keepdims=True)))
 
     def rescaled(self, weights: Floats | None = None, worths: Floats | None = None) -> "Point":
         """The same blocs with any new weights and worths, scaled to sum to 1."""
@@ -52,9 +88,23 @@ class Point:
         worths = self.worths if worths is None else worths
         return replace(self, weights=scaled(weights), worths=scaled(worths))
 
-    def exact(self, alternatives: tuple[str, ...] | None) -> Mixture:
+    def exact(
+        self, alternatives: tuple[str, ...] | None, covariates: Sequence[str] = ()
+    ) -> Mixture:
         """The mixture that these floats spell."""
-        return Mixture(self.weights.tolist(), self.worths.tolist(), alternatives)
+        return Mixture(
+            self.weights.tolist(),
+            self.worths.tolist(),
+            alternatives,
+            lengths=None if self.lengths is None else (self.classes, self.lengths.tolist()),
+            covariates=covariates,
+            noise=None if self.noise is None else self.noise % self.k,
+        )
+
+
+def class_of(classes: Classes, lengths: Any) -> Integers:
+    """A length that no class holds goes with the next longer one, or else with the longest."""
+    return np.asarray(np.searchsorted([greatest for _, greatest in classes[:-1]], lengths))
 
 
 def scaled(rows: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Random ballots from a mixture."""
 
+from dataclasses import replace
 from math import ceil
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Flags, Integers
 from plident.model.design import Design
-from plident.model.point import Point
+from plident.model.point import Point, class_of, scaled
 from plident.model.tasks import Questionnaires, Tasks
 
 MAX_ENTRIES = 200_000_000
@@ -47,7 +48,7 @@ def draw(
     point: Point, n: int, rng: np.random.Generator, top: int | None = None
 ) -> tuple[Integers, Integers]:
     """The first `top` places of n random rankings, best first, and the component behind each."""
-    survey = draw_survey(point, Design.drawn(point.m, top), n, rng, top)
+    survey = draw_survey(replace(point, lengths=None), Design.drawn(point.m, top), n, rng, top)
     return survey.orders, survey.blocs
 
 
@@ -67,7 +68,7 @@ def draw_survey(
     _check_entries(n * ceil(lists.mean_length), width + offer)
 
     blocs = rng.choice(len(point.weights), size=n, p=point.weights)
-    kinds, voters = lists.hand_out(n, rng)
+    kinds, voters = lists.hand_out(_questionnaires(point, design, lists, blocs, rng))
     if voters is not None:
         blocs = blocs[voters]
     orders, tied = np.empty((len(kinds), width), np.int16), np.empty((len(kinds), width), bool)
@@ -80,6 +81,22 @@ def draw_survey(
         orders[some], tied[some] = tasks.written(rankings)[:, :width], tasks.tied[:, :width]
         offered[some] = _increasing(rankings[:, :offer], design.m)
     return Survey(orders, tied, offered if offer else None, voters, blocs)
+
+
+def _questionnaires(
+    point: Point, design: Design, lists: Questionnaires, blocs: Integers, rng: np.random.Generator
+) -> Integers:
+    """One for each voter. With lengths, the bloc draws a class, and the design one within it."""
+    if len(lists.shares) == 1:
+        return np.zeros(len(blocs), int)
+    if point.lengths is None:
+        return rng.choice(len(lists.shares), size=len(blocs), p=lists.shares)
+    classes = class_of(point.classes, [design.kinds[kind].top for kind in lists.kinds])
+    within = lists.shares / np.bincount(classes, lists.shares)[classes]
+    chosen = np.empty(len(blocs), int)
+    for r, chances in enumerate(scaled(point.lengths[:, classes] * within)):
+        chosen[blocs == r] = rng.choice(len(chances), size=np.count_nonzero(blocs == r), p=chances)
+    return chosen
 
 
 def _check_entries(ballots: int, width: int) -> None:

@@ -73,15 +73,12 @@ class Questionnaires(NamedTuple):
         """The tasks of an average voter."""
         return 1 + float(self.shares @ (self.lengths - 1))  # exactly 1 if nobody has more
 
-    def hand_out(self, n: int, rng: np.random.Generator) -> tuple[Integers, Integers | None]:
-        """The tasks of n random voters and, if some may have several, the voter of each task."""
-        chosen = np.zeros(n, int)
-        if len(self.shares) > 1:
-            chosen = rng.choice(len(self.shares), size=n, p=self.shares)
+    def hand_out(self, chosen: Integers) -> tuple[Integers, Integers | None]:
+        """The tasks of these questionnaires and, if some may have several, the voter of each."""
         if self.lengths.max() == 1:
             return self.kinds[chosen], None
         lengths = self.lengths[chosen]
-        voters = np.repeat(np.arange(n), lengths)
+        voters = np.repeat(np.arange(len(chosen)), lengths)
         shifts = self.starts[chosen] - (lengths.cumsum() - lengths)
         return self.kinds[np.arange(len(voters)) + shifts[voters]], voters
 

@@ -2,28 +2,19 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from plident.display import printable
-from plident.errors import InputError
 from plident.files import PathLike, write_atomically
-from plident.fitting.fit import Fit
-from plident.model.ballots import Ballots, Integers
+from plident.model.ballots import Ballots, Floats, Integers
 from plident.reporting.estimates import Estimates
+from plident.reporting.labels import checked_bloc_names
 from plident.reporting.text import csv_text
 
-Columns = dict[str, Iterable[object]]
-
-
-def check_export_paths(table: PathLike | None, memberships: PathLike | None) -> None:
-    """Refuse a name that does not tell what the file holds."""
-    if table is not None and Path(table).suffix.lower() not in (".tex", ".csv"):
-        raise InputError(f"{table}: a table is LaTeX or CSV. End its name in .tex or .csv.")
-    if memberships is not None and Path(memberships).suffix.lower() != ".csv":
-        raise InputError(f"{memberships}: memberships are written as CSV. End the name in .csv.")
+Columns = dict[str, Any]
 
 
 def write_table(path: PathLike, estimates: Estimates) -> None:
@@ -34,46 +25,50 @@ def write_table(path: PathLike, estimates: Estimates) -> None:
         write_atomically(path, floating_tables(estimates))
         return
     records = list(estimates.records())
-    rows = ([_text(x) if isinstance(x, str) else x for x in each.values()] for each in records)
-    write_atomically(path, _as_csv(records[0], rows))
+    write_atomically(path, _as_csv(records[0], (each.values() for each in records)))
 
 
-def write_memberships(path: PathLike, fit: Fit) -> None:
-    """Write the chance of each bloc for each voter, or for each row if no voters are named."""
-    columns, rows = _who(fit.data.ballots)
-    shares = np.vstack([fit.likelihood.posterior(fit.point).shares(), fit.point.weights])
-    records = fit.data.records.origin[rows]
-    columns["bloc"] = (1 + shares.argmax(axis=1))[records].tolist()
-    for r, chances in enumerate(shares.T, 1):
-        columns[f"p_{r}"] = map("{:.6g}".format, chances[records])
-    write_atomically(path, _as_csv(columns, zip(*columns.values(), strict=True)))
+def write_memberships(path: PathLike, columns: Columns) -> None:
+    short = {
+        name: map("{:.6g}".format, x) if name.startswith("p_") else x for name, x in columns.items()
+    }
+    write_atomically(path, _as_csv(columns, zip(*short.values(), strict=True)))
 
 
-def _who(ballots: Ballots) -> tuple[Columns, Integers]:
-    """The columns that say whom each line is about, and an input row for each line."""
+def membership_columns(
+    ballots: Ballots, rows: Integers, chances: Floats, bloc_names: Iterable[str] | None
+) -> Columns:
+    """Whom each of these input rows is about, the likeliest bloc, and the chance of each."""
+    columns, likeliest = _who(ballots, rows), chances.argmax(axis=1)
+    columns["bloc"] = 1 + likeliest
+    if names := checked_bloc_names(bloc_names, chances.shape[1]):
+        columns["bloc_name"] = [names[r] for r in likeliest]
+    return columns | {f"p_{r}": column for r, column in enumerate(chances.T, 1)}
+
+
+def _who(ballots: Ballots, rows: Integers) -> Columns:
     if ballots.voters is not None:
         ids, of_row = ballots.voters
-        voters, rows = np.unique(of_row, return_index=True)
-        return {"voter": (_text(ids[voter]) for voter in voters)}, rows
-    rows = np.arange(len(ballots.origin))
-    columns: Columns = {"row": range(1, len(rows) + 1)}
+        return {"voter": [ids[voter] for voter in of_row[rows]]}
+    columns: Columns = {"row": 1 + rows}
     if ballots.row_ids is not None:
-        columns["id"] = map(_text, ballots.row_ids)
+        columns["id"] = list(ballots.row_ids)
     else:
-        texts = [*(_text(" > ".join(map(" = ".join, places))) for places, _ in ballots), ""]
-        columns["ballot"] = (texts[i] for i in ballots.origin)
+        texts = [*(" > ".join(map(" = ".join, places)) for places, _ in ballots), ""]
+        columns["ballot"] = [texts[i] for i in ballots.origin]
     if (ballots.row_counts != 1).any():
-        columns["count"] = ballots.row_counts.tolist()
-    return columns, rows
+        columns["count"] = ballots.row_counts
+    return columns
 
 
+@lru_cache(maxsize=10_000)
 def _text(text: str) -> str:
     return csv_text(printable(text))
 
 
-def _as_csv(header: Iterable[str], rows: Iterable[Sequence[object]]) -> str:
+def _as_csv(header: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
     stream = io.StringIO()
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(header)
-    writer.writerows(rows)
+    writer.writerows([_text(x) if isinstance(x, str) else x for x in row] for row in rows)
     return stream.getvalue()

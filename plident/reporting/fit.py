@@ -1,233 +1,225 @@
-"""A fit in the terminal, as JSON, and in the sentences that its report shares."""
+"""A fit's short answer and its details, and the sentences that its report shares."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 
-import msgspec
-import numpy as np
+from msgspec.structs import replace
 
-from plident.certificate.format import Certificate
-from plident.fitting.fit import Fit, choice_warnings, lowest_bic
-from plident.fitting.precision import Precision
-from plident.model.ballots import EMPTY, Ballots
-from plident.model.design import Design
+from plident.certificate.format import Verdict
+from plident.fitting.remarks import BEST_AND_WORST, PARTIAL
+from plident.fitting.result import Candidate, Result
 from plident.model.numbers import counted
-from plident.notes import Doubt, Weighted
+from plident.reporting import goodness, term_tables, verdict
 from plident.reporting.design import assumptions, support
-from plident.reporting.estimates import Estimates, TableText
-from plident.reporting.near import near_rival_json
-from plident.reporting.precision import show_estimates
-from plident.reporting.text import say, show_table
-from plident.reporting.verdict import show_verdict
+from plident.reporting.estimates import Estimates
+from plident.reporting.labels import checked_bloc_names, renamed, shortened, with_names
+from plident.reporting.mixtures import Profile
+from plident.reporting.page import Answers, Block, Table, text
+from plident.reporting.precision import estimate_blocks
+from plident.reporting.rival import advice
+from plident.reporting.screen import Screen, blocs_table, interval_text, on_one_screen, within
+from plident.reporting.statement import statement_of
 
-FORMAT = 1
-_PARTIAL = {
-    "top": "What a ballot leaves out counts as worse than what it lists",
-    "subset": "Each ballot ranks a subset: what it leaves out was not on offer",
-}
-
-
-class Summary(NamedTuple):
-    """All that `plident fit` found."""
-
-    fits: Sequence[Fit]  # one for each number of components
-    best: Fit
-    precision: Precision | None  # of the best
-    certificates: dict[int, Certificate]  # by the number of components
-
-    @property
-    def certificate(self) -> Certificate:
-        """That of the best."""
-        return self.certificates[self.best.k]
-
-    @property
-    def estimates(self) -> Estimates:
-        return Estimates.of_fit(self.best, self.certificate)
-
-    @property
-    def warnings(self) -> list[str]:
-        """Doubts about the input, those about the chosen fit, and any about the choice."""
-        warnings = [*doubts_about(self.best.data.ballots), *self.best.warnings]
-        warnings += [note for note in self.certificate.notes if isinstance(note, Doubt)]
-        return [*warnings, *choice_warnings(self.fits)]
+_SHARE_COLUMNS = 4  # blocs in one table of shares
+_DETAILS = "--details shows every estimate, each k, the worst cells and the near rival."
 
 
-def show_fit(summary: Summary) -> None:
-    """Print the ballots, the fit, its precision and the verdict."""
-    fit = summary.best
-    say(*ballot_sentences(fit), lead="Ballots.")
-    if len(summary.fits) > 1:
-        show_table(*comparison(summary.fits, summary.certificates), labels=0)
-    say(*fit_sentences(summary.fits), lead="Fit.")
-    show_estimates(summary.estimates)
-    say()
-    show_verdict(summary.certificate, fit.data.ballots.design, table=False)
+def labelled(
+    result: Result, names: Mapping[str, str] | None, bloc_names: Iterable[str] | None
+) -> Result:
+    """With the user's labels. Notes and warnings keep the names that the file has."""
+    new: dict[str | None, str] = dict(
+        zip(result.alternatives, renamed(result.alternatives, names), strict=True)
+    )
+    found = result.goodness
+    if found is not None:
+        cells = (replace(c, first=new.get(c.first), second=new.get(c.second)) for c in found.worst)
+        found = replace(found, worst=tuple(cells))
+    return replace(
+        result,
+        alternatives=tuple(new.values()),
+        goodness=found,
+        certificate=with_names(result.proof, names),
+        bloc_names=checked_bloc_names(bloc_names, result.k) or result.bloc_names,
+    )
 
 
-def fit_document(summary: Summary) -> dict[str, Any]:
+def fit_file(result: Result) -> str:
     """A parameter file that also describes the fit."""
-    fit, certificate = summary.best, summary.certificate
-    ballots, settings, moments = fit.data.ballots, fit.settings, fit.search.moments
-    scope = [*support(ballots.design), *assumptions(ballots.design)]
-    return {
-        "format": FORMAT,
-        "alternatives": list(ballots.alternatives),
-        "weights": fit.point.weights.tolist(),
-        "components": fit.point.worths.tolist(),
-        "log_likelihood": fit.log_likelihood,
-        "n": ballots.n,
-        "voters": ballots.n_voters,
-        "verdict": certificate.verdict.value,
-        "local": certificate.local,
-        "generic": certificate.generic,
-        "top": certificate.top,
-        "observed": _observed(ballots.design),
-        "design": None if ballots.design.is_one_ballot else msgspec.to_builtins(certificate.design),
-        "partial": ballots.partial,
-        "unobserved": list(fit.data.unobserved),
-        "method": settings.method,
-        "moments": None if moments is None else len(moments.events),
-        "two_step": settings.two_step,
-        "prior": settings.prior,
-        "seed": settings.seed,
-        "starts": fit.starts,
-        "starts_at_best": fit.reached,
-        "iterations": fit.search.runs[0].iterations,
-        "converged": fit.converged,
-        "bic": fit.bic,
-        "aic": fit.aic,
-        "models": [_model(other, summary.certificates[other.k]) for other in summary.fits],
-        "precision": None if summary.precision is None else summary.precision.as_json(),
-        "near_rival": near_rival_json(certificate),
-        "notes": [*ballot_sentences(fit), *_prior_sentences(fit), *scope, *certificate.notes],
-        "warnings": summary.warnings,
-    }
+    document = result.to_builtins() | {"assumptions": assumption_sentences(result)}
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
-def _observed(design: Design) -> str:
-    """Anything but "rankings" tells a reader that knows no designs that `top` does not say all."""
-    if design.is_one_ballot:
-        return "rankings"
-    if design.repeats > 1:
-        return "repeats"
-    if any(len(task.offered) < design.m for task in design.kinds):
-        return "subsets"
-    return "ties" if any(task.ties or not task.top for task in design.kinds) else "gaps"
+def answer(result: Result) -> Screen:
+    """What was read, the blocs, the verdict and the answers."""
+    forms = [partial(_answer, result, brevity) for brevity in range(4)]
+    # The verdict says that estimates lie on the boundary. The warning stays if it has a remedy.
+    said = {*result.doubts, *(note for note in result.boundary if "--prior" not in note)}
+    later = [warning for warning in result.warnings if warning not in said]
+    return on_one_screen(forms, result.k, result.doubts, later, result.bloc_names)
 
 
-def assumption_sentences(fit: Fit) -> list[str]:
-    """All that the estimates and the verdict take for granted."""
-    ballots = fit.data.ballots
-    sentences = ["Voters are independent, and each follows the Plackett-Luce model of one bloc."]
-    if not ballots.is_complete.all():
-        sentences.append(f"{_PARTIAL[ballots.partial]}.")
-    sentences += [*_tie_sentences(ballots), *assumptions(ballots.design), *_prior_sentences(fit)]
-    sentences += [note for note in ballots.notes if isinstance(note, Weighted)]
-    exact = "The verdict takes the estimates as exact, and every worth as positive."
-    return [*sentences, exact, *support(ballots.design)]
+def in_full(result: Result) -> Iterator[Block]:
+    """The answer, and then the rest."""
+    yield text(size_sentence(result), *result.reading, lead="Ballots.")
+    yield _blocs(result)
+    statement = statement_of(result.proof)
+    yield text(statement.gloss, lead=statement.headline)
+    yield Answers(answers(result, brevity=1))
+    yield text(*fit_sentences(result), lead="Fit.")
+    if len(result.models) > 1:
+        yield comparison(result)
+    yield from estimate_blocks(Estimates.of_result(result))
+    if result.lengths is not None:
+        yield text(term_tables.lengths_sentence(result.lengths), lead="Lengths.")
+        yield term_tables.lengths_table(result.lengths, len(result.alternatives))
+    if result.covariates is not None:
+        yield text(term_tables.SHARES_MEAN, term_tables.COEFFICIENTS_MEAN, lead="Covariates.")
+        yield from term_tables.shares_tables(result.covariates, _SHARE_COLUMNS)
+        yield from term_tables.coefficient_tables(result.covariates, _SHARE_COLUMNS - 1)
+    if result.goodness is not None:
+        yield text(*goodness.method_sentences(result), lead="Test of fit.")
+        yield goodness.worst_table(result)
+    yield from verdict.rivals(result.proof)
+    yield text(*assumption_sentences(result), lead="Assumptions.")
 
 
-def doubts_about(ballots: Ballots) -> list[str]:
-    """The notes on reading that are warnings of their own."""
-    return [note for note in ballots.notes if isinstance(note, Doubt)]
+def _answer(result: Result, brevity: int) -> list[Block]:
+    statement, head = statement_of(result.proof), [size_sentence(result), choice_sentence(result)]
+    reading = sorted(
+        result.reading, key=lambda note: (note != BEST_AND_WORST, note.startswith("Parties"))
+    )
+    blocks: list[Block] = [
+        text(*within([*head, *reading], 4 if brevity < 3 else 3)),
+        _blocs(result),
+    ]
+    if result.covariates is not None and not brevity and result.k <= _SHARE_COLUMNS:
+        blocks += term_tables.shares_tables(result.covariates, _SHARE_COLUMNS)
+    has_shares = len(blocks) > 2
+    blocks.append(text(statement.gloss, *within(advice(result.proof), 2), lead=statement.headline))
+    return [*blocks, Answers(answers(result, brevity, has_shares)), text(_DETAILS)]
 
 
-def ballot_sentences(fit: Fit) -> list[str]:
-    """What was read, and how."""
-    ballots = fit.data.ballots
-    size = f"{counted(ballots.n, 'ballot')} ({len(ballots.counts):,} distinct)"
-    sentences = [f"{size} over {ballots.m:,} alternatives."]
-    if ballots.most_answers > 1:
-        sentences.append(
-            f"They come from {counted(ballots.n_voters, 'voter')}, with up to "
-            f"{ballots.most_answers:,} each, and one voter's ballots share a bloc."
+def answers(result: Result, brevity: int, has_shares: bool = False) -> list[tuple[str, str]]:
+    """Each question with its reply. A higher `brevity` leaves more to the details."""
+    lines = [("The model", goodness.in_brief(result, with_worst=brevity < 2))]
+    lines += [
+        line
+        for line in statement_of(result.proof).lines
+        if result.precision or line[0] != "Your ballots"
+    ]
+    if reply := about_the_choice(result):
+        lines.append(("Number of blocs", reply))
+    if (covariates := result.covariates) is None:
+        return lines
+    if has_shares or brevity > 1:
+        lines.append(("Covariates", term_tables.which_matter(covariates)))
+    else:
+        names = shortened([effect.coding.name for effect in covariates.effects], 15)
+        replies = (
+            f"{term_tables.earns(e)} {term_tables.largest_shift(e)}" for e in covariates.effects
         )
-    sentences += [note for note in ballots.notes if not isinstance(note, Doubt)]
-    if not ballots.is_complete.all():
-        sentences.append(f"{_PARTIAL[ballots.partial]} (--partial {ballots.partial}).")
-    return [*sentences, *_tie_sentences(ballots)]
-
-
-def _tie_sentences(ballots: Ballots) -> list[str]:
-    tied = _with_ties(ballots)
-    return [f"Ties, on {counted(tied, 'ballot')}, count as any of their orders."] if tied else []
-
-
-def _with_ties(ballots: Ballots) -> int:
-    """How many ballots have a tie. What was on offer and was not chosen is none."""
-    tied = ballots.tied
-    if ballots.partial == "subset":
-        places = np.cumsum(~tied & (ballots.orders != EMPTY), axis=1, dtype=np.int16)
-        tied = tied & (places < places[:, -1:])
-    return int(ballots.counts[tied.any(axis=1)].sum())
-
-
-def fit_sentences(fits: Sequence[Fit]) -> list[str]:
-    """How the chosen one was found."""
-    fit = lowest_bic(fits)
-    chosen = ", chosen by BIC," if len(fits) > 1 else ""
-    ending = "converged" if fit.converged else "stopped without converging"
-    starts, iterations = fit.starts, fit.search.runs[0].iterations
-    sentences = [
-        f"{counted(fit.k, 'component')}{chosen} by {method_name(fit)}.",
-        f"Log-likelihood {fit.log_likelihood:.3f}, BIC {fit.bic:.2f}.",
-        f"It {ending} after {counted(iterations, 'iteration')}.",
-    ]
-    if starts > 1:
-        sentences.append(f"{fit.reached} of {starts} starts did as well.")
-    return [*sentences, *_prior_sentences(fit)]
-
-
-def method_name(fit: Fit) -> str:
-    settings, moments = fit.settings, fit.search.moments
-    if moments is not None:
-        name = "two-step GMM" if settings.two_step else "GMM"
-        return f"{name} on {len(moments.events):,} moments"
-    if settings.accelerate:
-        return "accelerated EMM"
-    return f"plain EMM-{settings.max_iter}-{settings.mm_steps}"
-
-
-def _prior_sentences(fit: Fit) -> list[str]:
-    if fit.settings.method == "gmm" and fit.settings.ridge and fit.k > 1:
-        return ["A faint ridge pulls the estimate away from the boundary (--no-ridge removes it)."]
-    if not fit.settings.prior:
-        return []
+        lines += zip(names, replies, strict=True)
+    through = ", except through the bloc" * (result.lengths is not None)
     return [
-        f"A Gamma prior of shape {1 + fit.settings.prior:g} on each worth was used. "
-        "The log-likelihood and the standard errors leave it out."
+        *lines,
+        ("Assumed", f"A ballot's offer and length do not depend on the covariates{through}."),
     ]
 
 
-def _model(fit: Fit, certificate: Certificate) -> dict[str, Any]:
-    return {
-        "k": fit.k,
-        "log_likelihood": fit.log_likelihood,
-        "bic": fit.bic,
-        "aic": fit.aic,
-        "converged": fit.converged,
-        "verdict": certificate.verdict.value,
-    }
+def _blocs(result: Result) -> Table:
+    precision, after = result.precision, []
+    intervals = [interval_text(*ends) for ends in Estimates.of_result(result).weight_intervals]
+    if result.lengths is not None:
+        after.append(("places", [f"{places:.1f}" for places in result.lengths.places]))
+    if precision is not None and precision.firm and any(precision.firm):
+        after.append(("", ["firm" * is_firm for is_firm in precision.firm]))
+    blocs = list(map(Profile, result.weights, result.components))
+    return blocs_table(
+        result.alternatives, blocs, result.bloc_names, result.noise, intervals, after
+    )
 
 
-def comparison(
-    fits: Sequence[Fit], certificates: Mapping[int, Certificate] | None = None
-) -> TableText:
+def size_sentence(result: Result) -> str:
+    voters = f" from {counted(result.voters, 'voter')}" * (result.voters < result.n)
+    return f"{counted(result.n, 'ballot')}{voters} on {len(result.alternatives):,} alternatives."
+
+
+def choice_sentence(result: Result) -> str:
+    """Such as "BIC picks 7 blocs, each with its own ballot lengths."."""
+    blocs = counted(result.k, "bloc")
+    start = (
+        f"{result.criterion.upper()} picks {blocs}" if len(result.models) > 1 else f"Fitted {blocs}"
+    )
+    return f"{start}{', each with its own ballot lengths' * (result.lengths is not None)}."
+
+
+def about_the_choice(result: Result) -> str:
+    """What the other numbers of blocs have to offer."""
+    sentences = []
+    fewest = min(result.models, key=lambda model: model.icl or 0)
+    if fewest.icl is not None and fewest.k < result.k:
+        r2 = next(model.entropy_r2 for model in result.models if model.k == result.k)
+        sentences.append(f"They overlap (entropy R² {r2:.2f}), and ICL would pick {fewest.k}.")
+    proved = [model.k for model in result.models if model.verdict is Verdict.IDENTIFIABLE]
+    if result.verdict is not Verdict.IDENTIFIABLE and proved:
+        sentences.append(f"The largest k that is proved identifiable is {max(proved)}.")
+    return " ".join(sentences)
+
+
+def assumption_sentences(result: Result) -> list[str]:
+    """All that the estimates and the verdict take for granted."""
+    design, mixture = result.asked, result.proof.mixture
+    sentences = ["Voters are independent, and each follows the Plackett-Luce model of one bloc."]
+    if any(task.top < design.m - 1 for task in design.kinds):
+        sentences.append(f"{PARTIAL[result.partial]}.")
+    exact = "The verdict takes the estimates as exact, and every worth as positive."
+    return [*sentences, *assumptions(design, mixture), exact, *support(design, mixture)]
+
+
+def fit_sentences(result: Result) -> list[str]:
+    """How the chosen one was found."""
+    chosen = f", chosen by {result.criterion.upper()}," if len(result.models) > 1 else ""
+    ending = "converged" if result.converged else "stopped without converging"
+    sentences = [
+        f"{counted(result.k, 'component')}{chosen} by {method_name(result)}.",
+        f"Log-likelihood {result.log_likelihood:.3f}, BIC {result.bic:.2f}.",
+        f"It {ending} after {counted(result.iterations, 'iteration')}.",
+    ]
+    if result.starts > 1:
+        sentences.append(f"{result.starts_at_best} of {result.starts} starts did as well.")
+    said = {*result.reading, *result.warnings}
+    return [*sentences, *(note for note in result.notes if note not in said)]
+
+
+def method_name(result: Result) -> str:
+    if result.moments is not None:
+        return f"{'two-step ' * result.two_step}GMM on {result.moments:,} moments"
+    if result.plain_steps is None:
+        return "accelerated EMM"
+    return f"plain EMM-{result.iterations}-{result.plain_steps}"
+
+
+def comparison(result: Result) -> Table:
     """A row for each k."""
-    best = lowest_bic(fits)
-    header = ["k", "log-likelihood", "BIC", "above lowest", "starts at best"]
-    rows = [
-        [
-            str(fit.k),
-            f"{fit.log_likelihood:.3f}",
-            f"{fit.bic:.2f}",
-            f"{fit.bic - best.bic:.2f}" if fit is not best else "lowest",
-            f"{fit.reached} of {fit.starts}",
-        ]
-        for fit in fits
-    ]
-    if certificates is not None:
-        header.append("verdict")
-        for fit, row in zip(fits, rows, strict=True):
-            row.append(certificates[fit.k].verdict.replace("_", " "))
-    return header, rows
+
+    def cells(model: Candidate) -> dict[str, str]:
+        def shown(value: float | None, form: str) -> str:
+            return "" if value is None else format(value, form)
+
+        return {
+            "k": f"{model.k}{'*' * (model.k == result.k)}",
+            "log-likelihood": f"{model.log_likelihood:.3f}",
+            "BIC": f"{model.bic:.2f}",
+            "AIC": f"{model.aic:.2f}" * (result.criterion == "aic"),
+            "ICL": shown(model.icl, ".2f"),
+            "entropy R²": shown(model.entropy_r2, ".2f"),
+            "misplaced": shown(model.misplaced, ".1%"),
+            "lengths": model.lengths * any(each.lengths == "bloc" for each in result.models),
+            "verdict": model.verdict.replace("_", " "),
+        }
+
+    rows = list(map(cells, result.models))
+    header = [title for title in rows[0] if any(row[title] for row in rows)]
+    return Table(header, [[row[title] for title in header] for row in rows])

@@ -1,6 +1,6 @@
 """Small tables of mixtures for the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ from plident.certificate.format import NamedParameters
 from plident.certificate.near import NearRival
 from plident.certificate.proofs import Parameters
 from plident.display import decimal
-from plident.reporting.text import say, show_table
+from plident.reporting.page import Block, Table, text
 
 MAX_ROWS = 12
 MAX_COLUMNS = 8
@@ -36,27 +36,27 @@ def profiles(
     return [Profile(_float(weight), tuple(map(_float, row))) for weight, row in rows]
 
 
-def show_mixture(mixture: NamedParameters) -> None:
+def mixture_blocks(mixture: NamedParameters) -> Iterator[Block]:
     shown = profiles(mixture, MAX_COLUMNS)
     titles = [f"bloc {r}" for r in range(1, len(shown) + 1)]
-    show_columns(mixture.alternatives, titles, shown, hidden=len(mixture.weights) - len(shown))
+    return columns_of(mixture.alternatives, titles, shown, hidden=len(mixture.weights) - len(shown))
 
 
-def show_columns(
+def columns_of(
     names: Sequence[str],
     titles: Sequence[str],
     columns: Sequence[Profile | None],
     hidden: int,
     decimals: int = 3,
-) -> None:
+) -> Iterator[Block]:
     """Alternatives in rows and components in columns, as papers print them."""
     rows = [["weight", *(decimal(c.weight, decimals) if c else "" for c in columns)]]
     for i, name in enumerate(names[:MAX_ROWS]):
         rows.append([name, *(decimal(c.worths[i], decimals) if c else "" for c in columns)])
-    show_table(["", *titles], rows)
+    yield Table(["", *titles], rows)
     left_out = {"alternatives": len(names) - MAX_ROWS, "blocs": hidden}
     if parts := [f"{count:,} of the {noun}" for noun, count in left_out.items() if count > 0]:
-        say(f"The table leaves out {' and '.join(parts)}; --json has them all.")
+        yield text(f"The table leaves out {' and '.join(parts)}; --json has them all.")
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
@@ -64,5 +64,5 @@ def listed(names: Sequence[str], most: int = 6) -> str:
     return ", ".join(names[:most]) + rest
 
 
-def _float(text: str) -> float:
-    return float(Fraction(text))
+def _float(number: str) -> float:
+    return float(Fraction(number))

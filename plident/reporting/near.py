@@ -1,6 +1,6 @@
 """A near rival in plain words: how far away it is, which blocs are firm, and what would tell."""
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
 
 from plident.certificate.design import Listed
 from plident.certificate.format import Certificate
@@ -8,36 +8,14 @@ from plident.certificate.near import MOST_DEVIANCE, NearRival
 from plident.model.numbers import counted, listing
 from plident.reporting.design import design_in
 from plident.reporting.mixtures import profiles
-from plident.reporting.rival import Pair, show_pairs
-from plident.reporting.text import say, show_table
-
-FIRM = 0.05  # the most that a firm bloc's weight or worths change
+from plident.reporting.page import Block, Table, text
+from plident.reporting.rival import Pair, side_by_side
 
 FIRM_MEANS = (
-    f"A bloc is firm if no near rival that was found changes its weight or a worth by over {FIRM}, "
-    "or halves its weight. That none goes farther is evidence, not proof."
+    "A bloc is firm if, in every near rival that was found and in 95% of any resamples, its weight "
+    "moves by at most 0.05 and does not halve, and its worths move by at most 0.1 in half the sum "
+    "of their differences. That is evidence, not proof."
 )
-
-
-class Range(NamedTuple):
-    """What the near rivals make of one bloc."""
-
-    weight: float
-    low: float
-    high: float
-    worth_shift: float
-
-    @property
-    def is_firm(self) -> bool:
-        shift = max(self.weight - self.low, self.high - self.weight, self.worth_shift)
-        return shift <= FIRM and 2 * self.low >= self.weight
-
-
-def ranges(certificate: Certificate) -> list[Range]:
-    """One for each bloc."""
-    near = _near(certificate)
-    rows = zip(profiles(certificate.mixture), near.weight_intervals, near.worth_shifts, strict=True)
-    return [Range(bloc.weight, *interval, shift) for bloc, interval, shift in rows]
 
 
 def pairs(certificate: Certificate) -> list[Pair]:
@@ -46,37 +24,44 @@ def pairs(certificate: Certificate) -> list[Pair]:
     return [(r, bloc, rival[r] if r < len(rival) else None) for r, bloc in enumerate(given)]
 
 
-def show_near_rival(certificate: Certificate) -> None:
-    """Print it beside the mixture, and then each bloc's range."""
-    say(finding(certificate), lead="Near rival.")
-    show_pairs(certificate.mixture.alternatives, pairs(certificate))
-    say(voters_to_tell(certificate))
-    show_table(*range_table(certificate))
-    say(FIRM_MEANS, *caveats(certificate))
+def near_blocks(certificate: Certificate) -> Iterator[Block]:
+    """It beside the mixture, and then each bloc's range."""
+    yield text(finding(certificate), lead="Near rival.")
+    yield from side_by_side(certificate.mixture.alternatives, pairs(certificate))
+    yield text(voters_to_tell(certificate))
+    yield range_table(certificate)
+    yield text(FIRM_MEANS, *caveats(certificate))
 
 
 def in_brief(certificate: Certificate) -> str:
     """The answer to the question of what so many voters determine."""
     distance = _near(certificate).distance
-    return f"Blocs that differ by {distance:.2g} fit as well. {firmness(certificate)} Estimated."
+    return f"Blocs that differ by {distance:.2g} fit as well. {firmness(certificate)}".strip()
+
+
+def firm_blocs(certificate: Certificate) -> list[bool]:
+    """Whether each bloc is firm. Empty if the certificate does not say."""
+    firm = (certificate.precision or {}).get("firm")
+    is_whole = isinstance(firm, list | tuple) and len(firm) == len(certificate.mixture.weights)
+    return list(map(bool, firm or ())) if is_whole else []
 
 
 def firmness(certificate: Certificate) -> str:
-    """Which blocs are firm and which are not."""
-    blocs = ranges(certificate)
-    firm = [str(r) for r, bloc in enumerate(blocs, 1) if bloc.is_firm]
-    if len(blocs) == 1:
-        return f"The one bloc is {'firm' if firm else 'not firm'}."
+    """Which blocs are firm, if that is known."""
+    blocs = firm_blocs(certificate)
+    firm = [str(r) for r, is_firm in enumerate(blocs, 1) if is_firm]
+    if len(blocs) < 2:
+        return f"The one bloc is {'firm' if firm else 'not firm'}." if blocs else ""
     if len(firm) in (0, len(blocs)):
         return f"{'Every' if firm else 'No'} bloc is firm."
     if len(firm) == 1:
         return f"Only bloc {firm[0]} is firm."
-    return f"Only blocs {listing(firm)} are firm."
+    return f"Only blocs {listing(firm, len(firm))} are firm."
 
 
 def finding(certificate: Certificate) -> str:
     """What the near rival is, and where its deviance comes from."""
-    near, voters = _near(certificate), _voters(certificate, _near(certificate).voters)
+    near, voters = _near(certificate), voters_text(certificate, _near(certificate).voters)
     sample, deviance = {
         "ballots": (
             f"the {voters}",
@@ -101,26 +86,30 @@ def voters_to_tell(certificate: Certificate) -> str:
     status = "proved" if near.basis == "outcomes" else "estimated"
     bound = (
         f"Telling the two apart, with both error rates below 5%, takes at least "
-        f"{_voters(certificate, near.voters_needed)} (Le Cam's bound, {status})."
+        f"{voters_text(certificate, near.voters_needed)} (Le Cam's bound, {status})."
     )
     if near.basis == "ballots" and near.voters_needed < near.voters:
         return f"{bound} That is few: the two predict different ballots, yet these fit both."
     return bound
 
 
-def range_table(certificate: Certificate) -> tuple[list[str], list[list[str]]]:
-    """The header, and a row for each bloc."""
+def range_table(certificate: Certificate) -> Table:
+    """What the near rivals make of each bloc."""
+    near, firm = _near(certificate), firm_blocs(certificate)
+    blocs = zip(
+        profiles(certificate.mixture), near.weight_intervals, near.worth_shifts, strict=True
+    )
     rows = [
         [
-            f"bloc {r}",
+            f"bloc {r + 1}",
             f"{bloc.weight:.3f}",
-            f"{bloc.low:.3f} to {bloc.high:.3f}",
-            f"{bloc.worth_shift:.3f}",
-            "firm" if bloc.is_firm else "not firm",
+            f"{low:.3f} to {high:.3f}",
+            f"{shift:.3f}",
+            ("firm" if firm[r] else "not firm") if firm else "",
         ]
-        for r, bloc in enumerate(ranges(certificate), 1)
+        for r, (bloc, (low, high), shift) in enumerate(blocs)
     ]
-    return ["", "weight", "95% profile interval", "a worth moves by", ""], rows
+    return Table(["", "weight", "in the near rivals", "a worth moves by", ""], rows)
 
 
 def caveats(certificate: Certificate) -> list[str]:
@@ -128,9 +117,10 @@ def caveats(certificate: Certificate) -> list[str]:
     near, sentences = _near(certificate), []
     if near.basis == "simulation":
         sentences.append("These ranges rest on simulated voters too.")
-    if any(not bloc.low - 1e-5 <= bloc.weight <= bloc.high + 1e-5 for bloc in ranges(certificate)):
+    blocs = zip(profiles(certificate.mixture), near.weight_intervals, strict=True)
+    if any(not low - 1e-5 <= bloc.weight <= high + 1e-5 for bloc, (low, high) in blocs):
         sentences.append(
-            "A weight lies outside its interval, since the estimate is not the peak of the "
+            "A weight lies outside its range, since the estimate is not the peak of the "
             "likelihood, as with a prior or GMM."
         )
     if not near.is_finished:
@@ -145,7 +135,7 @@ def checked_claim(certificate: Certificate) -> str:
     if near.basis != "outcomes":
         source = "the ballots" if near.basis == "ballots" else "a simulation"
         return f"{distance}. That rival's deviance comes from {source}, and was not checked."
-    voters = _voters(certificate, near.voters)
+    voters = voters_text(certificate, near.voters)
     if isinstance(near.design or certificate.design, Listed):  # the verdict names only the longest
         voters += " in the proportions that the certificate lists, which may be mostly short ones"
     return (
@@ -154,25 +144,10 @@ def checked_claim(certificate: Certificate) -> str:
     )
 
 
-def near_rival_json(certificate: Certificate) -> dict[str, Any] | None:
-    """For a fit file, whose numbers are floats."""
-    near = certificate.near_rival
-    if near is None:
-        return None
-    blocs = profiles(near)
-    members = {name: getattr(near, name) for name in near.__struct_fields__}
-    del members["prices"], members["design"]
-    return members | {
-        "weights": [bloc.weight for bloc in blocs],
-        "components": [bloc.worths for bloc in blocs],
-        "firm": [bloc.is_firm for bloc in ranges(certificate)],
-    }
-
-
 def _near(certificate: Certificate) -> NearRival:
     assert certificate.near_rival is not None
     return certificate.near_rival
 
 
-def _voters(certificate: Certificate, count: int) -> str:
+def voters_text(certificate: Certificate, count: int) -> str:
     return counted(count, "ballot" if design_in(certificate).repeats == 1 else "voter")

@@ -1,21 +1,22 @@
-"""Estimates and their precision in the terminal."""
+"""Estimates and their precision, in tables and in words."""
+
+from collections.abc import Iterator
 
 from plident.fitting.precision import MARGIN, Precision
 from plident.model.numbers import counted
 from plident.reporting.estimates import Estimates
-from plident.reporting.text import say, show_table
-
-_WIDTH = 78
+from plident.reporting.page import WIDTH, Block, text
 
 
-def show_estimates(estimates: Estimates) -> None:
-    """Print each number with its interval, and what the intervals mean."""
-    for header, rows in estimates.tables(_WIDTH):
-        show_table(header, rows)
+def estimate_blocks(estimates: Estimates) -> Iterator[Block]:
+    """Each number with its interval, and what the intervals mean."""
+    yield from estimates.tables(WIDTH)
     if lower := estimates.lower_preferences():
-        say(*lower, lead="Lower preferences.")
+        yield text(*lower, lead="Lower preferences.")
     if estimates.precision is not None:
-        say(*estimates.legend(), *precision_sentences(estimates.precision), lead="Precision.")
+        yield text(
+            *estimates.legend(), *precision_sentences(estimates.precision), lead="Precision."
+        )
 
 
 def precision_sentences(precision: Precision) -> list[str]:

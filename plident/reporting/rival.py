@@ -1,6 +1,6 @@
 """A rival in plain words: the two mixtures side by side, what changes, and what would help."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
 from math import floor, log10
 
@@ -10,8 +10,8 @@ from plident.certificate.proofs import Continuum, Disconnected, Excess
 from plident.display import decimal
 from plident.model.words import tie_groups
 from plident.reporting.design import design_in
-from plident.reporting.mixtures import Profile, listed, profiles, show_columns
-from plident.reporting.text import say
+from plident.reporting.mixtures import Profile, columns_of, listed, profiles
+from plident.reporting.page import Block, text
 
 MAX_PAIRS = 4
 
@@ -24,39 +24,41 @@ _EXTENT = {
 Pair = tuple[int, Profile, Profile | None]  # a bloc's index, the bloc, and its match in the rival
 
 
-def show_rival(certificate: Certificate) -> None:
+def rival_blocks(certificate: Certificate) -> Iterator[Block]:
     rival, proof, mixture = certificate.rival, certificate.evidence.rival, certificate.mixture
     assert rival is not None and proof is not None
-    show_comparison(mixture.alternatives, profiles(mixture), profiles(rival))
+    yield from side_by_side(mixture.alternatives, matched(profiles(mixture), profiles(rival)))
     if isinstance(certificate.evidence, Kernel):
-        say("The worths stay the same. The blocs' ballot lengths change with their weights.")
-    say(_EXTENT[proof.extent])
+        yield text("The worths stay the same. The blocs' ballot lengths change with their weights.")
+    yield text(_EXTENT[proof.extent])
+
+
+def advice(certificate: Certificate) -> list[str]:
+    """What to do about a rival, if there is one."""
+    if certificate.rival is None:
+        return []
     if ties := _ties(certificate):
-        say(
+        return [
             f"The rival rests on exact ties ({ties}).",
             "If they come from rounding, give more digits: the verdict may change.",
-        )
-    say(_remedy(certificate))
+            _remedy(certificate),
+        ]
+    return [_remedy(certificate)]
 
 
-def show_comparison(names: Sequence[str], given: list[Profile], rival: list[Profile]) -> None:
-    """Match the blocs of two mixtures, and show the pairs."""
-    show_pairs(names, matched(given, rival))
-
-
-def show_pairs(names: Sequence[str], pairs: list[Pair]) -> None:
-    """The blocs that change most, each beside its match, and the largest changes in words."""
+def side_by_side(names: Sequence[str], pairs: list[Pair]) -> Iterator[Block]:
+    """The blocs that change most, each beside its match, and last the largest changes in words."""
     changed = [pair for pair in pairs if _change(pair) > 0]
     if not changed:
-        say("The two differ by too little to print; --json has the digits.")
+        yield text("The two differ by too little to print; --json has the digits.")
         return
     shown = sorted(sorted(changed, key=_change, reverse=True)[:MAX_PAIRS])
     decimals = decimals_for(shown)
     titles = [f"{side} {r + 1}" for r, _, _ in shown for side in ("bloc", "rival")]
     columns = [profile for _, old, new in shown for profile in (old, new)]
-    show_columns(names, titles, columns, len(changed) - len(shown), decimals)
+    yield from columns_of(names, titles, columns, len(changed) - len(shown), decimals)
     unchanged = "The rest of the mixture stays the same." if len(changed) < len(pairs) else ""
-    say(*changes(names, changed, decimals), unchanged)
+    yield text(*changes(names, changed, decimals), unchanged)
 
 
 def matched(given: list[Profile], rival: list[Profile]) -> list[Pair]:

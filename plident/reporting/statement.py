@@ -1,6 +1,6 @@
 """The answer to the four questions that users ask, led by the strongest thing that is true.
 
-The terminal, the report's abstract and the notebook all show these words.
+The terminal, the report and the notebook all show these words.
 """
 
 from math import perm
@@ -19,7 +19,7 @@ from plident.model.numbers import counted, listing
 from plident.model.rounding import Rounding
 from plident.notes import OnBoundary, Skipped, ZerosReplaced
 from plident.reporting.design import ballots_in, design_in, design_name
-from plident.reporting.near import in_brief
+from plident.reporting.near import firmness, in_brief
 from plident.reporting.terms import is_every_identified, unseen_blocs, with_terms
 
 _PROVED_HERE = "Proved here, not peer reviewed."
@@ -51,6 +51,11 @@ def statement_of(certificate: Certificate, rounding: Rounding | None = None) -> 
     ]
     if rounding is not None and len(rounding.weights) == len(certificate.mixture.weights):
         lines.insert(1, Line("Before rounding", _before_rounding(certificate, design, rounding)))
+    headline = " ".join([f"{_headline(certificate)}.", *caveats_of(certificate)])
+    return Statement(headline, _gloss(certificate, design), lines)
+
+
+def caveats_of(certificate: Certificate) -> list[str]:
     kinds = {type(note) for note in certificate.notes}
     caveats = [words for kind, words in _CAVEATS.items() if kind in kinds]
     if certificate.local and (unseen := unseen_blocs(certificate)):
@@ -59,8 +64,7 @@ def statement_of(certificate: Certificate, rounding: Rounding | None = None) -> 
             f"The proof rests on the longest ballots, and expects under one from {blocs}. So it "
             "is about these exact numbers, not about the voters."
         )
-    headline = " ".join([f"{_headline(certificate)}.", *caveats])
-    return Statement(headline, _gloss(certificate, design), lines)
+    return caveats
 
 
 def _headline(certificate: Certificate) -> str:
@@ -228,14 +232,17 @@ def _from_a_sample(certificate: Certificate, design: Design) -> Line:
     if certificate.near_rival is not None:
         return Line(question, in_brief(certificate))
     if precision["singular"]:
-        return Line(question, "Some changes of the blocs go unnoticed, to first order. Estimated.")
+        return Line(question, "Some changes of the blocs go unnoticed, to first order.")
     errors = precision["standard_errors"]
     rows = (errors["weights"], *errors["components"])
     margin = 1.96 * max((error for row in rows for error in row if error is not None), default=0)
     if margin >= 0.5:
-        return Line(question, "Some weights or worths are hardly determined at all. Estimated.")
+        return Line(question, "Some weights or worths are hardly determined at all.")
     numbers = "number off the boundary" if precision["on_boundary"] else "weight and worth"
-    return Line(question, f"Each {numbers} is known within ±{margin:.2g}, at 95%. Estimated.")
+    return Line(
+        question,
+        f"Each {numbers} is known within ±{margin:.2g}, at 95%. {firmness(certificate)}".strip(),
+    )
 
 
 def _has_ties(certificate: Certificate) -> bool:

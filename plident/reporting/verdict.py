@@ -1,8 +1,12 @@
-"""A certificate in the terminal: the answer, any rival, and what it assumes."""
+"""A certificate's short answer, its details, and the claim that `check` repeats."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from plident.certificate.evidence import Unproved
 from plident.certificate.format import Certificate, Verdict
 from plident.certificate.proofs import Excess, FullRank, OpenSet, Theorem
+from plident.display import Blocs
 from plident.methods.terms import reduced
 from plident.model.design import Design
 from plident.model.mixture import Mixture
@@ -10,45 +14,120 @@ from plident.model.numbers import counted
 from plident.model.rounding import Rounding
 from plident.notes import Shrunk
 from plident.reporting.design import assumptions, ballots_in, design_in, support
-from plident.reporting.mixtures import profiles, show_mixture
-from plident.reporting.near import checked_claim, show_near_rival
-from plident.reporting.rival import show_comparison, show_rival
+from plident.reporting.labels import shortened
+from plident.reporting.mixtures import mixture_blocks, profiles
+from plident.reporting.near import checked_claim, firm_blocs, near_blocks, pairs
+from plident.reporting.page import Answers, Block, Text, text
+from plident.reporting.rival import advice, matched, rival_blocks, side_by_side
+from plident.reporting.screen import Screen, blocs_table, interval_text, on_one_screen, within
 from plident.reporting.statement import statement_of
 from plident.reporting.terms import is_every_identified, left_out, with_terms
-from plident.reporting.text import say, show_lines
 
 
-def show_verdict(
+def answer(
     certificate: Certificate,
-    design: Design,
-    rounding: Rounding | None = None,
-    *,
-    table: bool = True,
-) -> None:
-    """Print the answer. A rival always gets its table, and a mixture alone if `table` is set.
+    rounding: Rounding | None,
+    bloc_names: Sequence[str] | None = None,
+    doubts: Sequence[str] = (),
+) -> Screen:
+    """What was read, the blocs, the verdict and the answers. `doubts` have been printed."""
+    forms = [partial(_answer, certificate, rounding, bloc_names, brevity) for brevity in range(3)]
+    later = [note for note in warnings_of(certificate) if note not in doubts]
+    return on_one_screen(forms, len(certificate.mixture.weights), doubts, later, bloc_names)
 
-    `design` is as it was given: the certificate keeps only the longest of mixed ballots.
-    """
-    for note in certificate.notes:
-        if isinstance(note, Shrunk):
-            say(note)
-    statement, evidence = statement_of(certificate, rounding), certificate.evidence
-    say(statement.gloss, lead=statement.headline)
-    show_lines(statement.lines)
-    if certificate.rival is not None:
-        show_rival(certificate)
-    elif isinstance(evidence, Unproved):
-        _show_search(certificate, evidence)
-    if certificate.near_rival is not None:
-        show_near_rival(certificate)
-    elif table and not (certificate.rival or getattr(evidence, "numerical_rival", None)):
-        show_mixture(certificate.mixture)
-    ballots = ballots_in(certificate)
-    say(
-        f"Assumes {ballots}. Takes the numbers as exact, and every worth as positive.",
+
+def warnings_of(certificate: Certificate) -> list[str]:
+    """A note that components were merged opens the answer instead."""
+    return [note for note in certificate.notes if not isinstance(note, Shrunk)]
+
+
+def in_full(certificate: Certificate, design: Design, rounding: Rounding | None) -> Iterator[Block]:
+    """`design` is as it was given: the certificate keeps only the longest of mixed ballots."""
+    statement = statement_of(certificate, rounding)
+    yield text(*_what_was_read(certificate))
+    if certificate.precision is None:
+        yield from mixture_blocks(certificate.mixture)
+    else:
+        from plident.reporting.estimates import Estimates  # numpy is slow to import
+        from plident.reporting.precision import estimate_blocks
+
+        yield from estimate_blocks(Estimates.of_certificate(certificate, None))
+    yield text(statement.gloss, lead=statement.headline)
+    yield Answers(statement.lines)
+    yield from rivals(certificate)
+    yield text(
+        f"Assumes {ballots_in(certificate)}.",
+        "Takes the numbers as exact, and every worth as positive.",
         *support(design, certificate.mixture),
         *assumptions(design, certificate.mixture),
     )
+
+
+def rivals(certificate: Certificate) -> Iterator[Block]:
+    """Any rival, what a search for one found, and any near rival."""
+    if certificate.rival is not None:
+        yield from rival_blocks(certificate)
+        yield text(*advice(certificate))
+    elif isinstance(certificate.evidence, Unproved):
+        yield from _search(certificate, certificate.evidence)
+    if certificate.near_rival is not None:
+        yield from near_blocks(certificate)
+
+
+def _answer(
+    certificate: Certificate, rounding: Rounding | None, titles: Sequence[str] | None, brevity: int
+) -> list[Block]:
+    mixture, statement = certificate.mixture, statement_of(certificate, rounding)
+    near, firm = certificate.near_rival, firm_blocs(certificate)
+    ends = near.weight_intervals if near is not None and len(mixture.weights) > 1 else ()
+    intervals = [interval_text(*each) for each in ends]
+    after = [("", ["firm" * is_firm for is_firm in firm])] * any(firm)
+    assumed = ["The intervals assume the model."] * (certificate.precision is not None)
+    head = [*_what_was_read(certificate), *assumed, *assumptions(design_in(certificate), mixture)]
+    blocks: list[Block] = [
+        text(*(within(head, 5 - brevity) or head[:1])),
+        blocs_table(
+            mixture.alternatives, profiles(mixture), titles, mixture.noise, intervals, after
+        ),
+        text(statement.gloss, lead=statement.headline),
+        Answers(statement.lines),
+    ]
+    if certificate.rival is not None:
+        names = shortened(mixture.alternatives, 20)
+        *table, changes = side_by_side(
+            names, matched(profiles(mixture), profiles(certificate.rival))
+        )
+        assert isinstance(changes, Text)
+        words = [changes.body] * (brevity == 1 or not table)
+        blocks += [
+            *table * (brevity == 0),
+            text(*within([*words, *advice(certificate)], 6 - brevity)),
+        ]
+    rest = (
+        "every number" + ", the rival" * bool(certificate.rival) + ", the near rival" * bool(near)
+    )
+    return [*blocks, text(f"--details shows {rest} and the assumptions.")]
+
+
+def _what_was_read(certificate: Certificate) -> list[str]:
+    m, k = len(certificate.mixture.alternatives), len(certificate.mixture.weights)
+    shrunk = [note for note in certificate.notes if isinstance(note, Shrunk)]
+    return [f"{counted(k, 'bloc')} on {m:,} alternatives.", *shrunk]
+
+
+def with_rivals(certificate: Certificate) -> Blocs:
+    """Each bloc, and beside it its match in the rival and in the near rival."""
+    given, columns = profiles(certificate.mixture), {}
+    matches = {
+        "rival": matched(given, profiles(certificate.rival)) if certificate.rival else [],
+        "near rival": pairs(certificate) if certificate.near_rival else [],
+    }
+    for r, bloc in enumerate(given):
+        columns[f"bloc {r + 1}"] = bloc
+        for kind, found in matches.items():
+            if found and (match := found[r][2]):
+                columns[f"{kind} {r + 1}"] = match
+    return {title: [bloc.weight, *bloc.worths] for title, bloc in columns.items()}
 
 
 def summary(certificate: Certificate) -> str:
@@ -72,10 +151,10 @@ def _verdict_claim(certificate: Certificate) -> str:
     return " ".join([claim, *assumptions(design_in(certificate), certificate.mixture)])
 
 
-def _show_search(certificate: Certificate, evidence: Unproved) -> None:
+def _search(certificate: Certificate, evidence: Unproved) -> Iterator[Block]:
     mixture = certificate.mixture
     if evidence.numerical_rival is not None:
-        say(
+        yield text(
             f"Evidence, not proof: leave out {left_out(mixture)}, and another mixture agrees"
             if mixture.has_terms
             else "Evidence, not proof: the search found another mixture whose probabilities agree",
@@ -83,9 +162,10 @@ def _show_search(certificate: Certificate, evidence: Unproved) -> None:
             "The weights below are those among the longest ballots." if mixture.lengths else "",
         )
         plain = reduced(Mixture.of(mixture), design_in(certificate))[0].stated()
-        show_comparison(mixture.alternatives, profiles(plain), profiles(evidence.numerical_rival))
+        found = matched(profiles(plain), profiles(evidence.numerical_rival))
+        yield from side_by_side(mixture.alternatives, found)
     elif evidence.starts:
-        say(
+        yield text(
             f"Evidence, not proof: a search from {counted(evidence.starts, 'start')} found no",
             f"rival, and {evidence.returned} of them ended at this mixture.",
         )

@@ -3,14 +3,14 @@ from itertools import combinations
 import pytest
 
 from plident import Mixture, PlackettLuceMixture, Verdict, check, read_ballots
-from plident.fitting import fit as fitting
+from plident.fitting import assessment
 from plident.fitting.diagnosis import prepare
 from plident.fitting.fit import fit
+from plident.fitting.result import observed
 from plident.fitting.settings import Settings
 from plident.methods.ladder import decide
 from plident.model.point import Point
 from plident.reporting.design import assumptions, support
-from plident.reporting.fit import _observed
 from tests.fitting.brute import SEPARATED, drawn, letters
 
 # Identifiable from full rankings, and with a rival on top-2 ballots.
@@ -22,7 +22,7 @@ FOURS = [">".join(four) for four in combinations("ABCDE", 4)]
 
 
 def judge(mixture, ballots):
-    return decide(mixture, ballots.design), _observed(ballots.design)
+    return decide(mixture, ballots.design), observed(ballots.design)
 
 
 def judged(mixture, rows, partial="top"):
@@ -68,15 +68,15 @@ def test_the_estimator_verifies_for_its_ballots():
 
 
 def test_starts_that_reach_one_distribution_go_to_the_verifier(monkeypatch):
-    result = fit(prepare(drawn(SEPARATED, 500, top=1), 0), 2, Settings(n_init=4))
+    result = fit(prepare(drawn(SEPARATED, 500, top=1), Settings()), 2, Settings(n_init=4))
     handed = []
-    monkeypatch.setattr(fitting, "decide", lambda *_, hints, **__: handed.extend(hints))
-    result.judge(20, is_chosen=False)
+    monkeypatch.setattr(assessment, "decide", lambda *_, hints, **__: handed.extend(hints))
+    assessment._judged(result, 20, is_thorough=False)
     assert len({result.mixture, *handed}) == 4
     for hint in map(Point.of, handed):
         first_places = result.point.weights @ result.point.worths
         assert hint.weights @ hint.worths == pytest.approx(first_places, abs=1e-6)
-    assert not fit(prepare(drawn(SEPARATED, 500), 0), 2, Settings(n_init=4)).hints
+    assert not fit(prepare(drawn(SEPARATED, 500), Settings()), 2, Settings(n_init=4)).hints
 
 
 def test_a_rival_must_also_match_the_places_after_a_large_tie():

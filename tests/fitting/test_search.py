@@ -12,8 +12,9 @@ from plident import PlackettLuceMixture, progress, read_ballots
 from plident.cli import common
 from plident.fitting import emm, race, starts
 from plident.fitting.diagnosis import prepare
-from plident.fitting.fit import fit, fit_range
+from plident.fitting.fit import fit
 from plident.fitting.likelihood import Likelihood
+from plident.fitting.selection import fit_each
 from plident.fitting.settings import Settings
 from plident.model.point import Point
 from tests.conftest import ROOT
@@ -25,7 +26,7 @@ TIED = ["A=B=C=D=E>F", "G>A=B", "F>B=C=D=E=G", "C=D>A=E=F", "E>G>B", "B>F=G"]
 
 @pytest.fixture(scope="module")
 def irish(shared):
-    return prepare(read_ballots(shared / "ballots" / "irish-1997.csv", rows="ranking"), 0)
+    return prepare(read_ballots(shared / "ballots" / "irish-1997.csv", rows="ranking"), Settings())
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -48,15 +49,15 @@ def test_a_smaller_fit_leads_to_a_peak_that_a_random_start_misses(irish):
 @pytest.mark.parametrize("iterations", [1, 4, 200])
 @pytest.mark.parametrize("sizes", [range(1, 6), [2, 5]])
 def test_the_likelihood_never_falls_as_k_rises(sizes, iterations):
-    data = prepare(drawn(SEPARATED, 60), 0)
+    data = prepare(drawn(SEPARATED, 60), Settings())
     for seed in range(3):
-        fits = fit_range(data, sizes, Settings(n_init=1, max_iter=iterations, seed=seed))
+        fits = fit_each(data, sizes, Settings(n_init=1, max_iter=iterations, seed=seed))
         assert [each.k for each in fits] == list(sizes)
         assert np.diff([each.log_likelihood for each in fits]).min() > -1e-6
 
 
 def test_a_smaller_fit_is_a_floor_for_starts_that_get_nowhere():
-    data = prepare(drawn(SEPARATED, 5000), 0)
+    data = prepare(drawn(SEPARATED, 5000), Settings())
     smaller = fit(data, 2, Settings(n_init=1))
     hasty = Settings(n_init=1, max_iter=1)
     assert fit(data, 4, hasty).log_likelihood < smaller.log_likelihood - 1
@@ -85,7 +86,7 @@ def test_large_and_small_ties_climb_along_the_true_gradient():
 
 
 def test_samples_lead_to_the_peak_of_all_the_ballots(monkeypatch):
-    data = prepare(drawn(Point.random(8, 3, np.random.default_rng(1)), 20_000), 0)
+    data = prepare(drawn(Point.random(8, 3, np.random.default_rng(1)), 20_000), Settings())
     whole, said = fit(data, 3, Settings(n_init=3)), []
     monkeypatch.setattr(race, "_SMALLEST_SAMPLE", 200)
     monkeypatch.setattr(race, "_PER_PARAMETER", 0)

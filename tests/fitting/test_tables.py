@@ -12,8 +12,8 @@ from plident.fitting.information import precision_of
 from plident.model.design import Design
 from plident.model.point import Point
 from plident.model.sampling import draw
+from plident.reporting import figures
 from plident.reporting.estimates import Estimates
-from plident.reporting.fit_plot import fit_figure
 from tests.conftest import ROOT
 from tests.fitting.brute import SEPARATED, chance
 
@@ -112,7 +112,7 @@ def test_a_boundary_bloc_shows_its_lower_preferences():
     )
     lower = {r["alternative"]: r["worth_in_group"] for r in estimates.records() if r["lower_group"]}
     assert lower == {"A": 0.25, "C": 0.75, "D": 1}
-    hollow = [bar for bar in fit_figure(estimates, {}).axes[1].patches if not bar.get_fill()]
+    hollow = [bar for bar in figures.blocs(estimates, {}).axes[1].patches if not bar.get_fill()]
     assert sorted(bar.get_width() for bar in hollow) == pytest.approx([0.25, 0.75])
 
 

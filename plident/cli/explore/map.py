@@ -9,7 +9,6 @@ import msgspec
 
 from plident.certificate.cell import MAX_NUMBER
 from plident.cli.common import (
-    check_output_kinds,
     emit_json,
     json_option,
     progress,
@@ -27,6 +26,7 @@ from plident.cli.explore.runs import (
 from plident.errors import InputError
 from plident.exploration import atlas, run_map
 from plident.files import ensure_writable, write_atomically
+from plident.reporting.kinds import check_ending
 from plident.reporting.map import map_document, map_report, show_map
 
 
@@ -78,7 +78,8 @@ def command(
 
 def _check_outputs(journal: Path, folder: str | None, report: str | None, plot: str | None) -> None:
     """Refuse what could not be written, before the long work."""
-    check_output_kinds(plot=plot or None, report=report or None)
+    check_ending(plot or None, "plot")
+    check_ending(report or None, "report")
     ensure_writable([journal, report, plot])
     if folder:
         try:

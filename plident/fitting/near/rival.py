@@ -11,12 +11,14 @@ from plident.certificate.near import MOST_DEVIANCE, Basis, NearRival
 from plident.checker.core import check_near_rival
 from plident.errors import FalseCertificate, MalformedCertificate
 from plident.fitting import emm, expected
+from plident.fitting.intervals import profiled
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.near import work
 from plident.fitting.near.deviance import Deviance, ExpectedDeviance
 from plident.fitting.near.push import Place
 from plident.fitting.near.record import record
 from plident.fitting.near.search import WORK, Search, least_evaluations
+from plident.fitting.precision import Precision
 from plident.fitting.starts import padded
 from plident.model.design import Design
 from plident.model.mixture import Mixture
@@ -38,9 +40,10 @@ class Found(NamedTuple):
 
     rival: NearRival | None
     doubts: tuple[Doubt, ...] = ()
+    visited: Sequence[Point] = ()  # it, and all the others that were found
 
-    def added_to(self, certificate: Certificate, design: Design) -> Certificate:
-        """The certificate of a verdict under this design, with the rival once it is checked."""
+    def added_to(self, certificate: Certificate) -> Certificate:
+        """The certificate, with the rival once it is checked."""
         certificate = replace(certificate, notes=(*certificate.notes, *self.doubts))
         if self.rival is None:
             return certificate
@@ -49,7 +52,7 @@ class Found(NamedTuple):
             check_near_rival(with_rival)
         except (FalseCertificate, MalformedCertificate) as error:
             refusal = _none(f"the checker refused the one that was found: {str(error)[:-1]}")
-            return refusal.added_to(certificate, design)
+            return refusal.added_to(certificate)
         return with_rival
 
 
@@ -76,20 +79,20 @@ def of_fit(
             break
         peaks.append(_climbed(likelihood, search.lowest.point))
     farthest = search.farthest().point
-    if work.can_list(design, k):
+    if given.lengths is None and work.can_list(design, k):
         outcomes = expected.listed(given, design, n)
     else:  # no more voters than there is work for, or than the fit itself had
         draws = max(work.affordable_draws(design, k), min(len(likelihood.records), 100))
         outcomes = expected.simulated(given, farthest, design, n, draws, rng)
-    rival = record(search, farthest, search.deviance, outcomes, n, "ballots")
+    rival, visited = record(search, farthest, search.deviance, outcomes, n, "ballots")
     if not is_peak or own(peaks[0]) > -5 * _SAME_PEAK:
-        return Found(rival)
+        return Found(rival, (), visited)
     better = Doubt(
         "The search for a near rival came upon a better fit, with a log-likelihood of "
         f"{likelihood.log_likelihood(peaks[0]):.3f}, and measures deviances from there. "
         "Fit again with more --starts."
     )
-    return Found(rival, (better,))
+    return Found(rival, (better,), visited)
 
 
 def of_parameter(
@@ -101,7 +104,8 @@ def of_parameter(
         return _too_many(k)
     if not any(asked.top or asked.ties for asked in design.kinds):
         return _none("no ballot is sure to say anything")
-    basis: Basis = "outcomes" if work.can_list(design, k) else "simulation"
+    is_listed = not (mixture.lengths or mixture.covariates) and work.can_list(design, k)
+    basis: Basis = "outcomes" if is_listed else "simulation"
     draws = max(work.affordable_draws(design, k), work.fewest_draws(design, k))
     cost = work.voter_cost(design)
     most = int(_MOST_SAMPLE_COST / cost)
@@ -120,21 +124,31 @@ def of_parameter(
         outcomes = expected.simulated(given, farthest, design, n, min(_FRESH * draws, most), rng)
         deviance = ExpectedDeviance.around(outcomes.likelihood, given)
         farthest = _drawn_in(search.farthest(), deviance) or given
-    rival = record(search, farthest, deviance, outcomes, n, basis)
-    return Found(replace(rival, design=None if design == design.simplest() else design.stated))
+    rival, visited = record(search, farthest, deviance, outcomes, n, basis)
+    return Found(
+        replace(rival, design=None if design == design.simplest() else design.stated), (), visited
+    )
 
 
-def with_near_rival(
-    certificate: Certificate, mixture: Mixture, design: Design, n: int, seed: int
+def assessed(
+    certificate: Certificate, mixture: Mixture, design: Design, precision: Precision, seed: int
 ) -> Certificate:
-    """The certificate of a bare parameter, with its near rival for n voters."""
-    found = of_parameter(mixture, design, n, seed, exact_rivals(certificate))
-    return found.added_to(certificate, design)
+    """The certificate of a bare parameter, with its near rival and the intervals that follow."""
+    mixture = mixture.under(design)
+    given = Point.of(mixture)
+    found = of_parameter(mixture, design, precision.n, seed, exact_rivals(certificate, given))
+    certificate = found.added_to(certificate)
+    precision = profiled(precision, given, certificate.near_rival, found.visited)
+    return replace(certificate, precision=precision.as_json())
 
 
-def exact_rivals(certificate: Certificate) -> list[Point]:
-    """Any rival is a near one. If it has fewer components, its first is split."""
-    if certificate.rival is None:
+def exact_rivals(certificate: Certificate, given: Point) -> list[Point]:
+    """Any rival is a near one. If it has fewer components, its first is split.
+
+    One of a model with further terms lies on a ridge, along which the search goes by itself.
+    """
+    is_plain = given.lengths is None and given.coefficients is None and given.noise is None
+    if certificate.rival is None or not is_plain:
         return []
     rival = Point.of(Mixture(certificate.rival.weights, certificate.rival.components))
     return [padded(rival, len(certificate.mixture.weights))]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from plident.fitting.distance import Transport, matched, transport
-from plident.fitting.frame import Frame, lifted
+from plident.fitting.frame import Frame
 from plident.fitting.near.deviance import Deviance
 from plident.fitting.near.push import INSIDE, Chart, Place, push
 from plident.model.ballots import Floats
@@ -53,6 +53,11 @@ class Search:
     def farthest(self) -> Place:
         return max(self.ends, key=lambda end: end[1].distance)[0]
 
+    def visited(self) -> list[Point]:
+        """Each end in two labellings, as a push may carry a bloc to where another is nearer."""
+        ends = [place.point for place, _ in self.ends]
+        return [*ends, *(matched(self.given, end) for end in ends)]
+
     def _starts(self, optima: Sequence[Point]) -> list[Place]:
         starts: list[Place] = []
         affordable = min(max(self.evaluations // (60 * self.k), 1), _MOST_OPTIMA)
@@ -81,7 +86,7 @@ class Search:
     def _lifted(self, point: Point) -> tuple[Point, float]:
         """As far off the boundary as stays within bounds, with its deviance."""
         for crossings in _CROSSINGS:
-            raised = lifted(point, self.deviance.likelihood.records.n / crossings)
+            raised = self.deviance.likelihood.lifted(point, crossings)
             if (after := self.deviance(raised)) <= INSIDE:
                 return raised, after
         return point, self.deviance(point)

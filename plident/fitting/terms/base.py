@@ -1,13 +1,15 @@
 """What a term of the likelihood provides.
 
-A term owns a block of the parameters, with a column for each bloc. Between its rows and its
-columns a block may have an axis of resamples, which are then all evaluated at once.
+A term owns a block of the parameters, with a column for each bloc. Its logarithm for a record is
+a sum over features of that record, such as the choices in it. Between its rows and its columns a
+block may have an axis of resamples, which are then all evaluated at once.
 """
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from plident.model.ballots import Floats
 from plident.model.point import Point
@@ -20,8 +22,10 @@ Tallies = tuple[Floats, Floats]
 class Factor(NamedTuple):
     """A term at some parameters."""
 
-    logs: Floats  # its logarithm, for each record and bloc
-    tallies: Callable[[Floats], Tallies]  # observed and expected, from each record's voters by bloc
+    logs: Floats  # of each feature, in each bloc
+    # From the voters of each bloc summed by feature, and the voters of each record:
+    tallies: Callable[[Floats, Floats], Tallies]
+    shift: Floats | None = None  # of each record's logarithm, in all blocs alike
     log_prior: Floats | float = 0.0
 
 
@@ -29,6 +33,10 @@ class Term(Protocol):
     @property
     def rows(self) -> int:
         """Of its block."""
+
+    @property
+    def features(self) -> csr_array:
+        """How much of each feature each record has."""
 
     def free_parameters(self, k: int) -> int:
         """What it adds to the count for BIC."""
@@ -41,6 +49,9 @@ class Term(Protocol):
 
     def normalise(self, block: Floats) -> None:
         """Fix, in place, what the likelihood does not depend on."""
+
+    def lifted(self, point: Point, voters: float) -> Point:
+        """With nothing so near 0 that it would not happen once among so many voters."""
 
     def at(self, block: Floats) -> Factor: ...
 

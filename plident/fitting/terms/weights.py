@@ -1,16 +1,23 @@
 """Every voter has the same chance of each bloc. The block is one row of log-weights."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from plident.fitting.terms.base import Factor, Tallies, normalise_logs
 from plident.model.ballots import Floats
-from plident.model.point import Point
+from plident.model.point import Point, narrowed
 
 
+@dataclass(frozen=True)
 class Weights:
+    records: int
     rows = 1
+
+    @property
+    def features(self) -> csr_array:
+        return csr_array(np.ones((self.records, 1)))
 
     def free_parameters(self, k: int) -> int:
         return k - 1
@@ -24,9 +31,11 @@ class Weights:
     def normalise(self, block: Floats) -> None:
         normalise_logs(block, axis=-1)
 
+    def lifted(self, point: Point, voters: float) -> Point:
+        return replace(point, weights=narrowed(point.weights, max(voters, 100)))
+
     def at(self, block: Floats) -> Factor:
-        def tallies(shares: Floats) -> Tallies:
-            sizes = (np.ones(len(shares)) @ shares.reshape(len(shares), -1)).reshape(block.shape)
+        def tallies(sizes: Floats, _counts: Floats) -> Tallies:
             return sizes, sizes.sum(axis=-1, keepdims=True) * np.exp(block)
 
         return Factor(block, tallies)

@@ -54,7 +54,7 @@ class Search:
         trees: dict[Indices, tuple[str, ...]] = {}
         # A search that fails mostly does so beside a component, so those orders go first.
         for order in sorted(checker.ORDERS, key=lambda o: not self.system.gammas_in(o, CUBE)):
-            self.case.on_step(f"Trying the subdivision step: {len(trees)} of 120 orders done")
+            progress.tell(f"Trying the subdivision step: {len(trees)} of 120 orders done")
             trees[order] = tuple(self.tree(order))
         return tuple(trees[order] for order in checker.ORDERS)
 

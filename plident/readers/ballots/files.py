@@ -1,5 +1,6 @@
 """Ballots from a file, an array, a list or a frame."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
@@ -93,6 +94,17 @@ def read_covariates(
     options = _with_voter(ReadOptions(roles={"covariate": texts(names)}), voter)
     grid, _ = grid_of(opened(source, encoding=encoding), options)
     return covariates_of_voters(columns_in(grid, options))
+
+
+def has_ballots(source: Any, alternatives: Iterable[str], covariates: Iterable[str]) -> bool:
+    """Whether a table's other columns name an alternative, in a title or a cell."""
+    grid, _ = grid_of(opened(source), ReadOptions(roles={"covariate": texts(covariates)}))
+    titles = grid.header or ()
+    others = [j for j, title in enumerate(titles) if title not in covariates]
+    codes = set(grid.codes[:, others].flat)
+    text = "\n".join([*(titles[j] for j in others), *(grid.labels[code] for code in codes)])
+    names = "|".join(map(re.escape, alternatives))
+    return not titles or bool(re.search(rf"(?<![^\W_])({names})(?![^\W_])", text, re.IGNORECASE))
 
 
 def ballots_in(source: Any, options: ReadOptions) -> Ballots:

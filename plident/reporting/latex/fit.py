@@ -1,79 +1,67 @@
 """The report of a fit: the estimates and the answers first, and the proof in an appendix."""
 
-import shlex
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Mapping, Sequence
 
-from plident.display import decimal
-from plident.model.numbers import listing
-from plident.reporting.fit import (
-    Summary,
-    assumption_sentences,
-    ballot_sentences,
-    comparison,
-    fit_sentences,
-    method_name,
-)
-from plident.reporting.latex.escaping import TeX, escape
-from plident.reporting.latex.estimates import prose, report_tables
-from plident.reporting.latex.formats import table
+from plident.certificate.format import Certificate
+from plident.fitting.result import Result
+from plident.reporting import figures, goodness, term_tables
+from plident.reporting import fit as words
+from plident.reporting.estimates import Estimates
+from plident.reporting.labels import with_blocs
+from plident.reporting.latex.abstract import fit_abstract
+from plident.reporting.latex.estimates import covariate_tables, report_table, report_tables
+from plident.reporting.latex.formats import prose
+from plident.reporting.latex.pictures import picture
 from plident.reporting.latex.verdict import verdict_report
 from plident.reporting.precision import precision_sentences
 
-_LINE = 76  # characters of a command
 
-
-def fit_report(summary: Summary, command: Sequence[str], credit: str = "") -> str:
+def fit_report(
+    result: Result,
+    command: Sequence[str],
+    names: Mapping[str, str] | None = None,
+    bloc_names: Sequence[str] | None = None,
+    credit: str = "",
+) -> str:
     """The whole document. `command` has the lines that make it again; `credit` is for the data."""
-    fit, estimates = summary.best, summary.estimates
-    ballots, precision = fit.data.ballots, estimates.precision
-    sizes = [each.k for each in summary.fits]
-    is_range = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+    certificate: Certificate = result.proof
+    result = words.labelled(result, names, bloc_names)
+    estimates, named = Estimates.of_result(result), with_blocs(result.bloc_names)
+
+    def said(*sentences: str) -> str:
+        return prose(list(map(named, sentences)))
+
+    precision = precision_sentences(result.precision) if result.precision else []
     context = {
-        "k": fit.k,
-        "ballots": ballots,
-        "method": fit.settings.method,
-        "method_name": method_name(fit),
-        "starts": fit.starts,
-        "tried": f"{sizes[0]} to {sizes[-1]}" if is_range else listing(list(map(str, sizes))),
-        "weights": listing([decimal(weight, 2) for weight in fit.point.weights]),
-        "assumptions": assumption_sentences(fit),
-        "tables": report_tables(estimates),
+        "result": result,
+        "abstract": prose([*fit_abstract(result)]),
+        "pictures": {k: picture(figures.figure_of(result, k)) for k in figures.kinds_of(result)},
         "legend": prose(estimates.legend()),
+        "tables": report_tables(estimates),
         "lower": estimates.lower_preferences(),
-        "precision": prose(precision_sentences(precision) if precision else []),
-        "reading": ballot_sentences(fit),
-        "fitting": prose(fit_sentences(summary.fits)),
-        "comparison": _comparison(summary) if len(sizes) > 1 else None,
-        "warnings": summary.warnings,
-        "command": [TeX(escape(line).replace(" ", "\\ ")) for line in command],
+        "precision": said(*precision),
+        "answers": [(question, said(reply)) for question, reply in words.answers(result, 2)],
+        "assumptions": said(*words.assumption_sentences(result)),
+        "reading": said(words.size_sentence(result), *result.reading),
+        "fitting": said(*words.fit_sentences(result)),
+        "comparison": report_table(words.comparison(result)),
+        "warnings": list(map(said, result.warnings)),
         "credit": credit,
     }
-    return verdict_report(summary.certificate, context, given=ballots.design)
-
-
-def shell_lines(words: Sequence[str]) -> list[str]:
-    """A command for a POSIX shell, on lines that fit the page."""
-    lines: list[str] = []
-    for word in _with_their_values(words):
-        if lines and len(f"{lines[-1]} {word}") <= _LINE:
-            lines[-1] += f" {word}"
-        else:
-            lines.append(f"    {word}" if lines else word)
-    return [*(f"{line} \\" for line in lines[:-1]), lines[-1]]
-
-
-def _with_their_values(words: Sequence[str]) -> list[str]:
-    joined: list[str] = []
-    for before, word in pairwise(["", *words]):
-        if before.startswith("-") and not word.startswith("-"):
-            joined[-1] += f" {shlex.quote(word)}"
-        else:
-            joined.append(shlex.quote(word))
-    return joined
-
-
-def _comparison(summary: Summary) -> TeX:
-    header, rows = comparison(summary.fits, summary.certificates)
-    cells = [[prose([cell]) for cell in row] for row in rows]
-    return table([TeX("$k$"), *header[1:]], cells, "rrrrrl")
+    if result.goodness is not None:
+        context["goodness"] = said(*goodness.method_sentences(result))
+    if result.lengths is not None:
+        context["lengths"] = said(term_tables.lengths_sentence(result.lengths))
+    if result.covariates is not None:
+        effects = (
+            f"For {e.coding.name}, BIC changes by {e.bic_change:.1f}."
+            for e in result.covariates.effects
+        )
+        context["covariates"] = said(term_tables.which_matter(result.covariates), *effects)
+        context["covariate_tables"] = [
+            (prose([meaning]), report_table(table))
+            for meaning, table in covariate_tables(estimates)
+        ]
+    return verdict_report(
+        certificate, command, context, given=result.asked, names=names, bloc_names=result.bloc_names
+    )

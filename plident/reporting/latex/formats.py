@@ -20,7 +20,9 @@ ROWS_ON_A_PAGE = 30  # a table of no more is never broken
 LINE = 84  # digits that fit across the page in a table
 ROUNDED = r"{\approx}"
 _KEPT_ROWS = 3  # together, at each end of a table that is broken
-_POWER = re.compile(r"(\d)e-0*(\d+)")
+_SIGNS = {"±": r"\pm", "≤": r"\le", "×": r"\times", "²": "^2", "-": "-", "−": "-"}
+_SIGN = re.compile(r"([±≤×²−]|(?<![^\s(])-(?=\d))")
+_POWER = re.compile(r"(\d)e(?:\+|(-))0*(\d+)")
 
 Item = TypeVar("Item")
 Number = int | Fraction | str  # a string is an integer, a decimal or a fraction
@@ -230,6 +232,18 @@ def _integer(text: str, limit: int) -> str:
 
 def math_cell(cell: str) -> TeX:
     """A number as the terminal prints it, set as mathematics."""
-    math = _POWER.sub(r"\1{\\cdot}10^{-\2}", " ".join(cell.split()))
-    math = math.replace("±", r"\pm").replace("n/a", r"\mbox{n/a}").replace(">", "{>}")
-    return TeX(f"${math}$".replace(" to ", "$ to $"))
+    math = _POWER.sub(r"\1{\\cdot}10^{\2\3}", " ".join(cell.split()))
+    math = (
+        math.replace("±", r"\pm")
+        .replace("n/a", r"\mbox{n/a}")
+        .replace(">", "{>}")
+        .replace("<", "{<}")
+    )
+    return TeX(f"${math}$".replace(" to ", "$ to $").replace(" (", r"\;("))
+
+
+def prose(sentences: Iterable[str]) -> TeX:
+    """Sentences, with their signs in mathematics, so that any font can set them."""
+    parts = _SIGN.split(" ".join(filter(None, sentences)))
+    signs = (f"${_SIGNS[part]}$" if i % 2 else escape(part) for i, part in enumerate(parts))
+    return TeX("".join(signs))

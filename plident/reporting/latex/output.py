@@ -10,7 +10,6 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
-from plident.errors import InputError
 from plident.files import PathLike, write_atomically
 
 SECONDS = 180
@@ -31,15 +30,8 @@ class CompileError(Exception):
     """Why there is no PDF."""
 
 
-def check_report_path(path: PathLike) -> None:
-    """Refuse a name that says neither LaTeX nor PDF."""
-    if Path(path).suffix.lower() not in (".tex", ".pdf"):
-        raise InputError(f"{path}: a report is LaTeX or PDF. End its name in .tex or .pdf.")
-
-
 def write_report(path: PathLike, source: str, inputs: Iterable[PathLike | None] = ()) -> list[str]:
     """Write the source, compiled if the path ends in .pdf, and return the warnings."""
-    check_report_path(path)
     if Path(path).suffix.lower() == ".tex":
         write_atomically(path, source, inputs)
         return _doubtful_glyphs(source)

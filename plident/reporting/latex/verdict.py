@@ -1,6 +1,6 @@
 """The report of a certificate: the claim, the parameter, and the proof that the checker ran."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 
 from plident.certificate.base import BaseEvidence
@@ -18,8 +18,11 @@ from plident.model.probability import outcome_count
 from plident.model.rounding import Rounding
 from plident.reporting import terms
 from plident.reporting.design import assumptions, ballots_in, design_in, support
+from plident.reporting.labels import with_blocs, with_names
 from plident.reporting.latex import exhibits
-from plident.reporting.latex.escaping import TeX
+from plident.reporting.latex.claims import verdict_abstract
+from plident.reporting.latex.escaping import TeX, escape
+from plident.reporting.latex.formats import prose
 from plident.reporting.latex.near import near_section
 from plident.reporting.latex.templating import render, render_block
 from plident.reporting.mixtures import profiles
@@ -29,15 +32,21 @@ from plident.reporting.statement import statement_of
 
 def verdict_report(
     certificate: Certificate,
+    command: Sequence[str] = (),
     fit: Mapping[str, object] | None = None,
     *,
     given: Design | None = None,
     rounding: Rounding | None = None,
+    names: Mapping[str, str] | None = None,
+    bloc_names: Sequence[str] | None = None,
 ) -> str:
     """The whole document for a checked certificate. `fit` is what fit.tex.j2 opens it with.
 
     `given` is the design before its mixed lengths became the longest, and `rounding` the table's.
+    `command` has the lines that made the report.
     """
+    digest = sha256(certificate.to_json().encode()).hexdigest()
+    certificate, named = with_names(certificate, names), with_blocs(bloc_names)
     mixture, design = Mixture.of(certificate.mixture), design_in(certificate)
     plain, plain_design = reduced(mixture, design) if mixture.lengths else (mixture, design)
     return render(
@@ -53,9 +62,13 @@ def verdict_report(
         plain=plain,
         plain_design=plain_design,
         terms=terms,
-        digest=sha256(certificate.to_json().encode()).hexdigest(),
+        digest=digest,
+        command=[TeX(escape(line).replace(" ", "\\ ")) for line in command],
+        abstract=prose(map(named, verdict_abstract(certificate))),
+        bloc_names=bloc_names,
+        named=named,
         fit=fit,
-        near_section=near_section(certificate),
+        near_section=near_section(certificate, named),
         **_subject(certificate.evidence, mixture, design),
     )
 
