@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from plident import progress
 from plident.certificate.records import Indices
 from plident.certificate.spans import MAX_HALVINGS, MAX_SPAN_WORK, Subdivision
 from plident.checker.spans import subdivision as checker
