@@ -1,29 +1,26 @@
-"""The fits found, and their speed, memory and coverage. Times are CPU seconds on one thread.
+"""The fits found, and their speed and memory. Times are CPU seconds on one thread.
 
 python benchmarks/fitting.py [PART] [--data FOLDER]
 
 best         the best known log-likelihoods of real ballots, for ten seeds
 peer         Dublin West beside choix
+defaults     whole commands at their defaults, beside choix on Dublin West
 write_ins    Minneapolis beside Dublin West
 ties         ties of 8 beside ties of 4
 scale        cost against the number of distinct ballots
-million      `plident fit` on a million ballots, beside the last release
-coverage     how often 95% intervals hold the truth
+million      `plident fit` on a million ballots, beside the search alone
 
-The first three need the real ballots that docs/measurements.md credits.
+The first four need the real ballots that docs/measurements.md credits.
 """
 
-import argparse
 import json
-import os
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
 import numpy as np
-from reading import ROOT, checked_out
-from threadpoolctl import threadpool_limits
+from inference import with_covariates
+from real import DUBLIN, choix_run, main, timed
 from timing import measure, medians
 
 from plident import PlackettLuceMixture, read_ballots
@@ -33,7 +30,7 @@ from plident.model.point import Point
 from plident.model.sampling import draw, draw_survey
 from plident.reporting.ballots import as_csv
 
-DUBLIN, MINNEAPOLIS = "dublin-west-2002.soi", "minneapolis-write-ins.soi"
+MINNEAPOLIS = "minneapolis-write-ins.soi"
 SUBSET = {"partial": "subset"}
 BEST_KNOWN = [
     (
@@ -52,16 +49,9 @@ BEST_KNOWN = [
     ("beaches.csv", {"voter": "assessor"}, {1: -697.556, 2: -637.734, 3: -603.489}),
 ]
 NEVER_WIN = {"nascar-2002.csv": ("84", "85", "86", "87")}
-RUN = "import sys; sys.path.insert(0, sys.argv.pop(1)); from plident.cli.main import main; main()"
 # Mild worths, so that most of a million rankings are distinct.
 LARGE = Point(np.array([0.4, 0.3, 0.2, 0.1]), np.random.default_rng(0).dirichlet([3] * 10, 4))
 NAMES = [f"option {i + 1}" for i in range(10)]
-SEPARATED = Point(np.array([0.6, 0.4]), np.array([[0.6, 0.25, 0.1, 0.05], [0.05, 0.1, 0.3, 0.55]]))
-
-
-def timed(function, *arguments):
-    began = time.process_time()
-    return function(*arguments), time.process_time() - began
 
 
 def fitted(path, k, seed=0):
@@ -69,14 +59,18 @@ def fitted(path, k, seed=0):
 
 
 def command(path, k, *options):
-    return "-c", RUN, str(ROOT), "fit", str(path), "-k", str(k), "--no-near-rival", *options
+    """The search and the verdict alone."""
+    bare = ("--lengths", "shared", "--resamples", "0", "--no-near-rival")
+    return "-m", "plident", "fit", str(path), "-k", str(k), *bare, *options
 
 
 def best(data, seeds=10):
     for name, options, known in BEST_KNOWN:
         ballots = read_ballots(data / name, **options).without(*NEVER_WIN.get(name, ()))
         for k, target in known.items():
-            models = (PlackettLuceMixture(k, random_state=seed) for seed in range(seeds))
+            models = (
+                PlackettLuceMixture(k, lengths="shared", random_state=s) for s in range(seeds)
+            )
             found = np.array([model.fit(ballots).log_likelihood_ for model in models])
             print(
                 f"{name} {options or ''} k = {k}: {(found > target - 0.002).sum()} of {seeds} "
@@ -85,25 +79,17 @@ def best(data, seeds=10):
 
 
 def peer(data):
-    import choix
-
-    ballots = read_ballots(data / DUBLIN)
-    choices = []
-    for order, length, count in zip(ballots.orders, ballots.lengths, ballots.counts, strict=True):
-        left = list(range(ballots.m))
-        for winner in order[:length].tolist():
-            left = [item for item in left if item != winner]
-            choices += [(winner, left)] * count
+    by_choix = choix_run(data)
     rounds = [  # in turns, so that a change in the machine's load reaches them all
         [
-            timed(choix.ilsr_top1, ballots.m, choices),
+            timed(by_choix),
             *(timed(fitted, data / DUBLIN, k, seed) for k in (1, 8)),
         ]
         for seed in range(3)
     ]
     baseline, *ours = np.median([[seconds for _, seconds in row] for row in rounds], axis=0)
     (logs, _), *fits = rounds[0]
-    print(f"choix ilsr_top1, {len(choices):,} choices: {baseline:.2f} s")
+    print(f"choix ilsr_top1: {baseline:.2f} s")
     for (model, _), seconds in zip(fits, ours, strict=True):
         print(
             f"plident k = {model.n_components}, reading included: {seconds:.2f} s, "
@@ -166,47 +152,40 @@ def million():
         path, result = Path(folder, "ballots.csv"), Path(folder, "fit.json")
         survey = draw_survey(LARGE, Design.drawn(10), 10**6, np.random.default_rng(0))
         path.write_text(as_csv(survey, NAMES), encoding="utf-8")
-        output = ("--output", str(result))
-        release = ("-c", RUN, str(checked_out(Path(folder))), "fit", str(path), "-k", "4", *output)
-        times = []
-        for name, arguments in {"now": command(path, 4, *output), "release": release}.items():
-            cost = measure(*arguments)
+        whole = ("-m", "plident", "fit", str(path), "-k", "4")
+        for name, arguments in {"search alone": command(path, 4), "defaults": whole}.items():
+            cost = measure(*arguments, "--output", str(result))
             found = json.loads(result.read_text(encoding="utf-8"))["log_likelihood"]
             print(f"{name}: {cost.cpu_seconds:.1f} s, {cost.megabytes:.0f} MB, {found:.3f}")
-            times.append(cost.cpu_seconds)
-    print(f"a million ballots take {times[0] / times[1]:.2f} of the release's time")
 
 
-def coverage(trials=1000, n=2000):
-    truth = np.column_stack(SEPARATED)
-    for options in ({}, {"method": "gmm"}, {"method": "gmm", "two_step": True}):
-        hits = []
-        for seed in range(trials):
-            rankings = draw(SEPARATED, n, np.random.default_rng(seed))[0]
-            model = PlackettLuceMixture(2, n_init=1, random_state=seed, **options)
-            errors = model.fit(collect(rankings, None, None, "abcd")).precision()["standard_errors"]
-            estimate = np.column_stack([model.weights_, model.components_])
-            spread = np.column_stack([errors["weights"], errors["components"]])
-            hits.append(np.abs(estimate - truth) < 1.96 * spread)
-        each = np.mean(hits, axis=0)
-        print(f"{options or 'EMM'}: {each.mean():.1%}, from {each.min():.1%} to {each.max():.1%}")
+def with_a_covariate(folder, n):
+    ballots, x = with_covariates(n, np.random.default_rng(0))
+    orders = [",".join(name for (name,) in places) for places, _ in ballots]
+    rows = (f"{orders[i]},{age:.6f}\n" for i, age in zip(ballots.origin, x[:, 1], strict=True))
+    path, header = Path(folder, f"{n}.csv"), [f"rank_{place}" for place in range(1, 7)]
+    path.write_text(",".join([*header, "age\n"]) + "".join(rows), encoding="utf-8")
+    return path, "-k", "3", "--covariate", "age"
+
+
+def defaults(data):
+    by_choix = choix_run(data)
+    with tempfile.TemporaryDirectory() as folder:
+        for name, (path, *options) in {
+            "Dublin West, k = 8": (data / DUBLIN, "-k", "8"),
+            "Edinburgh, no -k": (data / "edinburgh-2022.blt",),
+            "10,000 voters with a covariate": with_a_covariate(folder, 10_000),
+            "100,000 voters with a covariate": with_a_covariate(folder, 100_000),
+        }.items():
+            baseline, cost = (
+                timed(by_choix)[1],
+                measure("-m", "plident", "fit", str(path), *options),
+            )
+            print(
+                f"{name}: {cost.cpu_seconds:.1f} s and {cost.megabytes:.0f} MB, "
+                f"{cost.cpu_seconds / baseline:.1f} times choix's {baseline:.1f} s"
+            )
 
 
 if __name__ == "__main__":
-    on_real_data = (best, peer, write_ins)
-    parts = {part.__name__: part for part in (*on_real_data, ties, scale, million, coverage)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("part", nargs="?", choices=parts, help="all of them, if none is named")
-    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared/data/ballots")
-    arguments = parser.parse_args()
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")  # for the commands
-    with threadpool_limits(1):
-        for name in [arguments.part] if arguments.part else parts:
-            if parts[name] not in on_real_data:
-                parts[name]()
-            elif arguments.data.is_dir():
-                parts[name](arguments.data.resolve())
-            else:
-                print(f"Skipping `{name}`: give --data the folder of real ballots.")
+    main(__doc__, (best, peer, defaults, write_ins), (ties, scale, million))

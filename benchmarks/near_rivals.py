@@ -110,7 +110,9 @@ def irish(arguments):
         return sum(count * np.log(chances[ballot]) for ballot, count in cast.items())
 
     for seed in range(10):
-        model = plident.PlackettLuceMixture(4, rows="ranking", random_state=seed).fit(path)
+        model = plident.PlackettLuceMixture(
+            4, n_resamples=0, rows="ranking", random_state=seed
+        ).fit(path)
         rival, best = model.verify().near_rival, log_likelihood(model.weights_, model.components_)
         deviance = 2 * (best - log_likelihood(rival.weights, rival.components))
         print(
@@ -127,7 +129,7 @@ def coverage(arguments, n=500):
             ballots = collect(
                 draw(truth, n, np.random.default_rng(seed))[0], None, None, "abcde"[:m]
             )
-            model = plident.PlackettLuceMixture(k, random_state=seed).fit(ballots)
+            model = plident.PlackettLuceMixture(k, n_resamples=0, random_state=seed).fit(ballots)
             certificate = model.verify(time_limit=0)
             weights = matched(Point(model.weights_, model.components_), truth).weights
             low, high = np.array(certificate.near_rival.weight_intervals).T

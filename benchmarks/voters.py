@@ -4,12 +4,11 @@ python benchmarks/voters.py recovery    BIC's choice and the intervals, for 300 
 python benchmarks/voters.py errors      standard errors of large designs, beside a plain one
 """
 
-import argparse
 import time
 from collections import Counter
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from real import main
 
 from plident import PlackettLuceMixture
 from plident.certificate.design import Task
@@ -30,15 +29,14 @@ def pairs(seed, voters=300, repeats=20):
     return ballots.by_voter(Voters(tuple(map(str, range(voters))), survey.voters))
 
 
-def recovery(trials=200, compared=30):
+def recovery(trials=100, compared=30):
     chosen, hits = Counter(), []
     for seed in range(trials):
         ballots = pairs(seed)
         model = PlackettLuceMixture(2, n_init=3, random_state=seed).fit(ballots)
-        errors = model.precision()["standard_errors"]
-        misses = np.column_stack([model.weights_, model.components_]) - np.column_stack(TRUTH)
-        spread = np.column_stack([errors["weights"], errors["components"]])
-        hits.append(np.abs(misses) < 1.96 * spread)
+        model.verify(time_limit=0)
+        lower, upper = model.result_.precision.bounds(model.result_.point)
+        hits.append((lower <= TRUTH.flat) & (TRUTH.flat <= upper))
         if seed < compared:
             fits = [PlackettLuceMixture(k, n_init=5, random_state=seed) for k in (1, 2, 3, 4)]
             chosen[min(fits, key=lambda each: each.fit(ballots).bic(ballots)).n_components] += 1
@@ -74,12 +72,4 @@ def errors():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (recovery, errors)}
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
-    parser.add_argument("part", nargs="?", choices=parts, help="both, if none is named")
-    part = parser.parse_args().part
-    with threadpool_limits(1):
-        for name in [part] if part else parts:
-            parts[name]()
+    main(__doc__, (), (recovery, errors))
