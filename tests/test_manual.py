@@ -10,7 +10,7 @@ import pytest
 from plident.methods.table import reaches
 from tests.conftest import ROOT
 
-PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
+PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
 ELSEWHERE = ("ballots.md", "subdivision.md")  # one needs a file of its own, and one takes seconds
 DECIMAL = re.compile(r"(\d+\.\d+)")

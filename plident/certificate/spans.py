@@ -1,4 +1,4 @@
-"""What the span methods hand to the checker: choices only. docs/spans.md has the proofs."""
+"""What the span methods hand to the checker: choices only. docs/theory/spans.md has the proofs."""
 
 from typing import Annotated
 

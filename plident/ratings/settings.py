@@ -54,7 +54,7 @@ RANGES = {
 
 @dataclass(frozen=True)
 class Settings:
-    """What to fit and how. docs/ratings.md explains each field.
+    """What to fit and how. docs/reference/ratings.md explains each field.
 
     >>> from plident import ratings
     >>> ratings.Settings("hybrid", factors=3).factors
@@ -86,7 +86,9 @@ class Settings:
             value = getattr(self, field.name)
             kind: Any = int | float if field.type is float else field.type
             if not isinstance(value, kind):
-                raise InputError(f"{field.name} cannot be {value!r}. See docs/ratings.md.")
+                raise InputError(
+                    f"{field.name} cannot be {value!r}. See docs/reference/ratings.md."
+                )
         if not self.feature:
             object.__setattr__(
                 self, "feature", "bilinear" if self.model == "hybrid" else "distance"

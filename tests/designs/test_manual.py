@@ -1,11 +1,11 @@
-"""The examples of docs/designs.md."""
+"""The examples of docs/reference/designs.md."""
 
 import re
 
 from plident import read_ballots
 from tests.conftest import ROOT
 
-PAGE = ROOT / "docs/designs.md"
+PAGE = ROOT / "docs/reference/designs.md"
 
 
 def test_each_file_has_the_design_of_its_heading(tmp_path):

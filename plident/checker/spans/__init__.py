@@ -1,1 +1,1 @@
-"""Proofs that start from the span of the components. docs/spans.md specifies them."""
+"""Proofs that start from the span of the components. docs/theory/spans.md specifies them."""

@@ -1,4 +1,4 @@
-"""Bounds for polynomials on a box, from floats with a proved error. See docs/subdivision.md."""
+"""Bounds for polynomials on a box, from floats with a proved error (docs/theory/subdivision.md)."""
 
 from math import comb
 from typing import Any, NamedTuple

@@ -1,6 +1,6 @@
 """Top-3 ballots with k = m − 1: a skew matrix P hides all of a rival's components but one.
 
-The unknowns are P and that component θ. docs/peeling.md has the proof.
+The unknowns are P and that component θ. docs/theory/peeling.md has the proof.
 """
 
 from collections import Counter

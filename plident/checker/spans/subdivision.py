@@ -1,4 +1,4 @@
-"""Full rankings of five: no box of worths holds a rival's component. See docs/subdivision.md.
+"""Full rankings of five: no box of worths holds a rival's component (docs/theory/subdivision.md).
 
 Each invertible table gives an equation N(θ) = γ·D(θ) for a component θ of weight 1/γ.
 """

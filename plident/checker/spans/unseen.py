@@ -1,7 +1,7 @@
 """Full rankings with m = 6 and k = 7, 8: the flattening shows 6 of the k directions on a block.
 
 The unknowns are a symmetric matrix D, which holds the k − 6 unseen ones, and a form ω that bounds
-their number. docs/unseen.md has the proof.
+their number. docs/theory/unseen.md has the proof.
 """
 
 from collections import defaultdict
