@@ -1,12 +1,11 @@
-"""Reading a million ballots in each layout, beside the last release.
+"""Reading a million ballots in each layout, beside Python's csv module on the same file.
 
-    python benchmarks/reading.py [--release FOLDER] [--ballots N] [--repeats R]
+    python benchmarks/reading.py [--ballots N] [--repeats R]
 
-The release is a checkout of it. By default it is taken from this repository's history.
+The baseline only splits each line into cells. Both figures include starting Python.
 """
 
 import argparse
-import subprocess
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -14,12 +13,9 @@ from pathlib import Path
 import numpy as np
 from timing import medians
 
-ROOT = Path(__file__).resolve().parent.parent
-RELEASE = "25d703f"
 NAMES = np.array(["Ash", "Birch", "Cedar", "Elm", "Fir", "Hazel", "Oak", "Pine"], object)
-READ = (
-    "import sys; sys.path.insert(0, sys.argv[1]); import plident; plident.read_ballots(sys.argv[2])"
-)
+READ = "import sys, plident; plident.read_ballots(sys.argv[1])"
+SPLIT = "import sys, csv; list(csv.reader(open(sys.argv[1], encoding='utf-8')))"
 
 
 def layouts(n: int) -> dict[str, Iterable[str]]:
@@ -46,25 +42,18 @@ def layouts(n: int) -> dict[str, Iterable[str]]:
     }
 
 
-def checked_out(folder: Path) -> Path:
-    archive = subprocess.check_output(["git", "archive", RELEASE, "plident"], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    return folder
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--release", type=Path)
     parser.add_argument("--ballots", type=int, default=1_000_000)
     parser.add_argument("--repeats", type=int, default=1)
     options = parser.parse_args()
-    print("| Layout | CPU s | The release | Ratio | MB | The release |\n|---|---|---|---|---|---|")
+    print("| Layout | CPU s | csv | Ratio | MB | csv |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
-        release, path = options.release or checked_out(Path(folder)), Path(folder, "ballots")
+        path = Path(folder, "ballots")
         for name, lines in layouts(options.ballots).items():
             with path.open("w", encoding="utf-8") as file:
                 file.writelines(f"{line}\n" for line in lines)
-            commands = [("-c", READ, str(tree.resolve()), str(path)) for tree in (ROOT, release)]
+            commands = [("-c", program, str(path)) for program in (READ, SPLIT)]
             now, then = medians(commands, options.repeats)
             times = f"{now.cpu_seconds:.1f} | {then.cpu_seconds:.1f}"
             ratio = now.cpu_seconds / then.cpu_seconds

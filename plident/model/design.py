@@ -13,6 +13,8 @@ from itertools import combinations, combinations_with_replacement
 from math import comb
 from random import Random
 
+from msgspec.structs import replace
+
 from plident.certificate import limits
 from plident.certificate.design import Drawn, Listed, StatedDesign, Task
 from plident.errors import InputError
@@ -125,6 +127,15 @@ class Design:
         for tasks, count in self.voters().items():
             wide[tuple(task(t.offered, t.reach) for t in tasks)] += max(count, 1)
         return Design.listed(self.m, wide).simplest()
+
+    def over(self, numbers: Sequence[int], m: int) -> "Design":
+        """The same listed design on m alternatives, where its own have these numbers."""
+        voters: Counter[Questionnaire] = Counter()
+        for tasks, count in self.voters().items():
+            offers = (tuple(sorted(numbers[i] for i in asked.offered)) for asked in tasks)
+            moved = (replace(t, offered=x) for t, x in zip(tasks, offers, strict=True))
+            voters[tuple(moved)] += count
+        return Design.listed(m, voters)
 
     def among(self, kept: Sequence[int]) -> "Design":
         """What is left once the other alternatives are struck from the ballots. Renumbered."""

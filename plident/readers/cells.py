@@ -3,8 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 MIDDLE, LAST = 10**7, 2 * 10**7  # places that come after every numbered one
+TIE = "\x1f"  # joins the members of a set, or of a list in a list
+NEXT = "\x1e"  # ends each member of a list
+LISTED = re.compile(r"\[([^][]*)\]")  # as pandas saves a list
+_BRACED = re.compile(r"\{(.*)\}", re.DOTALL)
+_ARROW = re.compile("-?>+|[≻→]")
+_EQUALS = re.compile("[=~∼]")
 
 _BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", *"-–—.?"})
 _UNMARKED = frozenset(
@@ -119,3 +126,40 @@ def texts(names: object) -> tuple[str, ...]:
     if isinstance(names, Iterable) and not isinstance(names, str):
         return tuple(map(str, names))
     return () if names is None else (str(names),)
+
+
+def cell_text(cell: Any) -> str:
+    """A Python value as a file would spell it."""
+    if isinstance(cell, str):
+        return cell.strip()
+    if isinstance(cell, set | frozenset):
+        return TIE.join(sorted(map(cell_text, cell)))
+    if isinstance(cell, list | tuple) or getattr(cell, "ndim", 0) > 0:
+        return "".join(cell_text(member).replace(NEXT, TIE) + NEXT for member in cell)
+    text = str(cell)
+    return "" if cell is None or text in ("NaT", "nan", "<NA>", "--") else text.removesuffix(".0")
+
+
+def spelled_out(ballot: str, mark: str = ";") -> list[str]:
+    """The places of a ballot written as one text, such as "A > B = C" or "A;B;C"."""
+    if NEXT in ballot:
+        return ballot.split(NEXT)[:-1]
+    if mark == "," and (listed := LISTED.fullmatch(ballot)):
+        return [place.strip(" '\"") for place in listed[1].split(",")]
+    places = _ARROW.split(ballot)
+    if len(places) > 1 or mark == ">":
+        return [_EQUALS.sub(TIE, place.strip()) for place in places]
+    places = [ballot] if "{" in ballot else ballot.split(None if mark == " " else mark)
+    return [place.strip() for place in places]
+
+
+def tied(cell: str) -> list[str]:
+    """The names that share one place, as in "{B,C}"."""
+    braced = cell.startswith("{") and _BRACED.fullmatch(cell)
+    entries = re.split("[,;]", braced[1]) if braced else cell.replace(NEXT, TIE).split(TIE)
+    return [name for entry in entries if (name := entry.strip())]
+
+
+def names_in(cell: str) -> list[str]:
+    """Every name in a cell, however it is joined to the others."""
+    return [name for place in spelled_out(cell) for name in tied(place.replace("|", TIE))]

@@ -7,7 +7,7 @@ import msgspec
 
 from plident.certificate.design import Listed, StatedDesign, Task
 from plident.errors import InputError
-from plident.model.design import Design, Questionnaire, task
+from plident.model.design import Design, task
 from plident.model.numbers import quoted
 from plident.notes import Unanswered
 
@@ -20,10 +20,8 @@ def read_design(source: Any, names: tuple[str, ...], **drawn: int | None) -> Des
     from plident.model.ballots import Ballots  # numpy is slow to import
     from plident.readers.ballots import read_ballots
 
-    is_read = isinstance(source, Ballots)
-    return asked_design(
-        names, source if is_read else read_ballots(source, _is_design=True), **drawn
-    )
+    ballots = source if isinstance(source, Ballots) else read_ballots(source, _is_design=True)
+    return asked_design(names, ballots, **drawn)
 
 
 def asked_design(
@@ -49,16 +47,9 @@ def asked_design(
                 f"--repeats {ballots.n} if each voter answers all, or --repeats 1 if only one."
             )
         given = {tuple(asked for (asked,) in Counter(given).elements()): 1}
-    numbers = _matched(ballots, names)
-
-    def renumbered(asked: Task) -> Task:
-        offered = tuple(sorted(numbers[i] for i in asked.offered))
-        return task(offered, top) if is_sheet else msgspec.structs.replace(asked, offered=offered)
-
-    voters: Counter[Questionnaire] = Counter()
-    for tasks, count in given.items():
-        voters[tuple(map(renumbered, tasks))] += count
-    return Design.listed(len(names), voters)
+    if is_sheet:
+        given = {tuple(task(t.offered, top) for t in tasks): n for tasks, n in given.items()}
+    return Design.listed(ballots.m, given).over(_matched(ballots, names), len(names))
 
 
 def stored_design(document: Any, m: int, name: str) -> Design:

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from plident.errors import InputError
 from plident.model.numbers import quoted
 from plident.readers.cells import is_blank, is_summary, name_key, number
-from plident.readers.frames import opened
-from plident.readers.source import Source
+from plident.readers.source import Source, opened
 from plident.readers.tables import Row, Table, read_table
 
 MAX_BYTES = 200_000_000

@@ -6,6 +6,7 @@ import re
 import sys
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from plident.errors import InputError
 from plident.files import PathLike
@@ -110,3 +111,14 @@ def read_source(
     if sheet is not None and not source.is_workbook:
         raise InputError(f"{name} is not a workbook, so it has no sheets. Name none.")
     return source
+
+
+def opened(
+    data: Any, limit: int = MAX_BYTES, sheet: str | None = None, encoding: str | None = None
+) -> Any:
+    """The `Source` at a path, or else the data themselves."""
+    if isinstance(data, str | os.PathLike):
+        return read_source(data, limit, sheet, encoding)
+    if sheet is not None or encoding is not None:
+        raise InputError("Only a file has a sheet or an encoding. Leave out sheet= and encoding=.")
+    return data

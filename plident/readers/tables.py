@@ -4,13 +4,13 @@ import csv
 import json
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from plident.errors import InputError
 from plident.model.numbers import listing
 from plident.notes import Doubt
-from plident.readers.frames import cell_text, columns_of, is_records
+from plident.readers.cells import cell_text
 from plident.readers.source import Source
 
 # In order of trust: a comma may be a decimal mark, and a bar may join values inside a cell.
@@ -80,6 +80,36 @@ def words(line: str) -> list[str]:
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"') for quoted, bare in _WORD.findall(line)]
+
+
+def is_frame(data: object) -> bool:
+    """Whether this is a DataFrame or an Arrow table."""
+    return hasattr(data, "columns")
+
+
+def is_records(data: object) -> bool:
+    return isinstance(data, Sequence) and {isinstance(row, Mapping) for row in data} == {True}
+
+
+def columns_of(data: Any) -> list[tuple[str, Sequence[Any]]]:
+    """Each title and its values. Taken as a whole, a frame with a missing cell becomes floats."""
+    if hasattr(data, "column_names"):
+        return [(name, data.column(j).to_pylist()) for j, name in enumerate(data.column_names)]
+    if hasattr(data, "get_columns"):
+        return [(column.name, column.to_list()) for column in data.get_columns()]
+    if is_frame(data):
+        return [(_title(key), _values(column)) for key, column in data.items()]
+    keys = dict.fromkeys(key for record in data for key in record)
+    return [(_title(key), [record.get(key) for record in data]) for key in keys]
+
+
+def _title(key: object) -> str:
+    return " - ".join(map(str, key)) if isinstance(key, tuple) else cell_text(key)
+
+
+def _values(column: Any) -> Any:
+    """As a Python float, a float32 would gain digits."""
+    return column.to_numpy() if str(column.dtype) == "float32" else column.tolist()
 
 
 def _titled(name: str, data: Any) -> tuple[Table, Iterator[Row]]:
@@ -157,24 +187,18 @@ def _lines_alike(lines: list[str], mark: str) -> int:
     return max(Counter(line.count(mark) for line in lines if mark in line).values())
 
 
-def _csv_rows(name: str, text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _csv_rows(
+    name: str, text: str, separator: str, *, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     """Cells may run over several lines only if every quotation mark is where CSV wants it."""
-    is_checked = False
-    for first, last, cells in _records(name, text, separator, strict=False):
-        if last > first and not is_checked:
-            deque(_records(name, text, separator, strict=True), maxlen=0)
-            is_checked = True
-        yield first, cells
-
-
-def _records(
-    name: str, text: str, separator: str, *, strict: bool
-) -> Iterator[tuple[int, int, list[str]]]:
     reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
-            yield line, reader.line_num, cells
+            if reader.line_num > line and not strict:
+                strict = True  # check the whole text, once
+                deque(_csv_rows(name, text, separator, strict=True), maxlen=0)
+            yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
         cause = "a quote runs over several rows" if reader.line_num > line else error

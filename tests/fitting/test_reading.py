@@ -115,7 +115,7 @@ def test_counts_with_thousands(read):
 
 
 def test_doubtful_ranks_are_noted(read):
-    assert "'D' go past 4" in " ".join(read("A,B,C,D\n0,3,1,7\n").notes)
+    assert "go past 4" in " ".join(read("A,B,C,D\n0,3,1,7\n").notes)
     assert "promises '4' voters" in " ".join(read(PREFLIB.removesuffix("1: 2,3\n")).notes)
 
 
@@ -133,10 +133,10 @@ def test_doubtful_ranks_are_noted(read):
         ("rank1,rank2\n", "no ballots"),
         ("A,B,C\n1,2,3\n1,-2,3\n", "line 3: '-2' is not a rank"),
         ("A,B,A\n1,2,3\n", "'A' is repeated"),
-        ("A,B,count\n1,2,1.5\n", "line 2: '1.5' is not a count"),
-        ("A,B,count\n1,2,-1\n", "line 2: '-1' is not a count"),
-        ("A,B,count\n1,2,1.000\n", "line 2: the count '1.000' is ambiguous"),
-        ("A,B,count\n1,2,4\n2,1\n", "line 3: the count is empty"),
+        ("A,B,count\n1,2,1.5\n", "line 2: this is not a count"),
+        ("A,B,count\n1,2,-1\n", "line 2: this is not a count"),
+        ("A,B,count\n1,2,1.000\n", "line 2: '1.000' may have decimals or thousands"),
+        ("A,B,count\n1,2,4\n2,1\n", "line 3: the number under 'count' is missing"),
         ("A,B\n1,1\n", "No ballot puts one alternative above another"),
         ("voter,item,rank\n1,A,1\n1,B,2\n1,A,3\n", "line 4: the alternative 'A' is on this"),
         ("voter,item,rank\n1,A,1\n,B,2\n", "line 3: the voter is empty"),

@@ -7,22 +7,18 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Ballots, Integers, Voters, collect
+from plident.model.orders import distinct_rows
 from plident.model.single import agreement
 from plident.notes import Doubt
+from plident.readers.ballots import voters as about
 from plident.readers.ballots.columns import Columns
-from plident.readers.ballots.counts import count_column, read_counts
+from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading, check_names
 from plident.readers.ballots.options import ReadOptions
-from plident.readers.ballots.voters import (
-    covariates_of,
-    id_column,
-    per_ballot,
-    read_weights,
-    voter_column,
-    voters_in,
-)
+from plident.readers.ballots.titles import COUNT, WEIGHT, matches
 
 _LONGEST_TOP = 10  # places that a ballot paper asks for
+_UNSURE = ("#", "n", "num", "number")  # over counts, or over the numbers of the rows
 _OPPOSED = -0.4  # a correlation. Races gave -0.85, and none of 148 elections under -0.1
 
 
@@ -32,16 +28,15 @@ def accounted_for(table: Columns, used: list[int], found: Reading) -> Ballots:
     taken = {*used, *(j for columns in roles.values() for j in columns)}
     rest = [j for j in np.flatnonzero(grid.codes.any(axis=0)).tolist() if j not in taken]
     keys = [] if found.ballot_of is None else used
-    voter = voter_column(table, [*keys, *rest], found)
-    ids = voter or id_column(table, [*keys, *rest])
-    if counts := count_column(table, [j for j in rest if j not in ids], found, has_ids=bool(ids)):
-        numbers = per_ballot(table, counts[0], read_counts(grid.columns(counts)), found.ballot_of)
-        found = found._replace(counts=numbers.astype(np.int64))
+    voter = about.voter_column(table, [*keys, *rest], found)
+    ids = voter or about.id_column(table, [*keys, *rest])
+    if counts := _count_column(table, [j for j in rest if j not in ids], found, has_ids=bool(ids)):
+        found = found._replace(counts=about.read_counts(table, counts[0], found.ballot_of))
         found.notes.append(f"The column {table.named(counts)} was read as counts.")
     first = grid.rows(found.first_rows)
     if found.rows is None and found.ballot_of is None:
         check_names(first, found, table.options)
-    voters = voters_in(first, voter[0]) if voter else None
+    voters = about.voters_in(first, voter[0]) if voter else None
     ballots = ballots_of(found, table.options, voters)
 
     notes = [*ballots.notes]
@@ -56,9 +51,9 @@ def accounted_for(table: Columns, used: list[int], found: Reading) -> Ballots:
         ballots,
         notes=tuple(notes),
         row_ids=tuple(first.cells(ids[0])) if ids else None,
-        covariates=covariates_of(table, found.ballot_of, voters),
+        covariates=about.covariates_of(table, found.ballot_of, voters),
     )
-    return ballots.weighted(read_weights(table, found.ballot_of, voters))
+    return ballots.weighted(about.read_weights(table, found.ballot_of, voters))
 
 
 def ballots_of(found: Reading, options: ReadOptions, voters: Voters | None = None) -> Ballots:
@@ -99,3 +94,51 @@ def _signs_of_subsets(
         yield f"The ballots each list {lengths.max()} of the {m} alternatives."
     if agreement(found.items, places, found.counts, m) < _OPPOSED:
         yield "The two meanings of --partial give opposite orders of the alternatives."
+
+
+def _count_column(table: Columns, rest: list[int], found: Reading, *, has_ids: bool) -> list[int]:
+    """The column of counts: named, or titled so, or with no header the numbers beside names."""
+    titles, options, first = table.titles, table.options, table.grid.rows(found.first_rows)
+    unsure = [j for j in rest if table.grid.header is None or titles[j].lower() in _UNSURE]
+    counts = [j for j in rest if j not in unsure and matches(titles[j], COUNT)]
+    if table.grid.header or not options.columns:
+        counts += [j for j in unsure if table.is_numeric([j]) and not table.numbers_rows(j)]
+    counts = table.roles["count"] or counts
+    weights = [j for j in rest if matches(titles[j], WEIGHT) and table.is_numeric([j])]
+    for j in () if table.roles["weights"] else weights:
+        if counts or has_ids or not (_are_whole(first, j) and _repeats(found) == 0):
+            raise InputError(
+                f"The column {table.named([j])} may hold survey weights. Give "
+                f"{table.option('weights', [j])} if so, {table.option('count', [j])} if it says "
+                f"how many voters cast each row, or else {table.option('ignore', [j])}."
+            )
+        counts = [j]
+    if len(counts) > 1:
+        raise InputError(f"The columns {table.named(counts)} could hold counts. Pick with --count.")
+    if counts and not table.roles["count"]:
+        values = first.numbers(counts[0])
+        if len(values) > 2 and (values == (found.items != EMPTY).sum(axis=1)).all():
+            raise _either(table, counts, "The column {} equals the length of every ballot.")
+        rises = len(values) > 5 and (np.diff(values) > 0).all()
+        if counts[0] in unsure and values.min() > 1 and (rises or _repeats(found) > 1):
+            raise _either(table, counts, "The column {} may hold counts, or else ids or the like.")
+    is_alone = len(rest) == 1 and rest[0] in table.unknown and not (counts or has_ids)
+    if is_alone and not options.columns and _are_whole(first, rest[0]) and _repeats(found) == 0:
+        raise _either(table, rest, "No ballot comes twice, so the column {} may count them.")
+    return counts
+
+
+def _are_whole(grid: Grid, j: int) -> bool:
+    values = grid.numbers(j)
+    return bool((values >= 1).all() and not (values % 1).any())
+
+
+def _repeats(found: Reading) -> int:
+    """The rows that are the same as an earlier one. A tally has none."""
+    cells = found.items if found.places is None else np.hstack([found.items, found.places])
+    return len(cells) - len(distinct_rows(cells)[0])
+
+
+def _either(table: Columns, column: list[int], problem: str) -> InputError:
+    count, ignore = (table.option(name, column) for name in ("count", "ignore"))
+    return InputError(f"{problem.format(table.named(column))} Give {count} or {ignore}.")

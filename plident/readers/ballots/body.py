@@ -4,24 +4,36 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from io import IOBase
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from typing import Any
 
 import numpy as np
 
 from plident.errors import InputError
 from plident.model.numbers import quoted
-from plident.readers.ballots.entries import spelled_out
 from plident.readers.ballots.grid import Grid, check_cells
-from plident.readers.ballots.heading import Cells, find_heading
 from plident.readers.ballots.options import ReadOptions
-from plident.readers.ballots.titles import is_numbered, names_places, place_in
-from plident.readers.cells import is_summary, number
-from plident.readers.frames import NEXT, TIE, cell_text, is_frame, is_records
+from plident.readers.ballots.titles import WINNER, is_header, is_numbered, matches, place_in
+from plident.readers.cells import (
+    NEXT,
+    TIE,
+    cell_text,
+    is_summary,
+    is_unmarked,
+    name_key,
+    names_in,
+    number,
+    plain,
+    rank,
+    spelled_out,
+)
 from plident.readers.source import Source
-from plident.readers.tables import Row, skipped, stream_table
+from plident.readers.tables import Row, is_frame, is_records, skipped, stream_table
+
+Cells = list[str]
 
 _SAMPLE_ROWS = 1000
+_MOST_TITLE_ROWS = 20
 _FOOTNOTE = re.compile(r"(sources?|notes?): .*|(exported|generated|printed) (on|by|from) .*", re.I)
 _BRACED = re.compile(r"\{[^{}]*\}")
 _APOSTROPHE = re.compile(r"^'(?=[=+@-])")  # stops a spreadsheet from running a name as a formula
@@ -42,8 +54,8 @@ def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
     unused: list[int] = []
     rows = _without_comments(_whole_cells(source, table.separator, every), table.separator, unused)
     first = list(islice(rows, _SAMPLE_ROWS))
-    named = chain(options.columns, *options.roles.values())
-    top, headers, start = find_heading([row.cells for row in first], named)
+    top, start = _heading([row.cells for row in first], options)
+    headers = [row.cells for row in first[top:start] if "ImportId" not in row.cells[0]]
     if start == len(first):
         raise InputError(f"{source.name} has no ballots. Check that it was saved.")
     unused += [row.line for row in first[:top]]
@@ -88,12 +100,13 @@ def _whole_cells(source: Source, separator: str | None, rows: Iterator[Row]) -> 
         if is_one_place or re.search("^[^#].*[>≻]", source.text, re.M):
             return (Row(row.line, [" ".join(row.cells)]) for row in rows)
     if separator is not None and "{" in source.text:
-        return (Row(row.line, _join_ties(row.cells)) for row in rows)
+        joined = ((line, _BRACED.sub(_commas, "\0".join(cells))) for line, cells in rows)
+        return (Row(line, text.split("\0")) for line, text in joined)
     return rows
 
 
-def _join_ties(cells: Cells) -> Cells:
-    return _BRACED.sub(lambda tie: tie[0].replace("\0", ","), "\0".join(cells)).split("\0")
+def _commas(tie: re.Match[str]) -> str:
+    return tie[0].replace("\0", ",")
 
 
 def _without_comments(
@@ -101,18 +114,66 @@ def _without_comments(
 ) -> Iterator[Row]:
     """A comment that is split like a ballot may be one, so its line is added to `doubtful`."""
     first = list(islice(rows, _SAMPLE_ROWS))
-    names = {cell for row in first for cell in row.cells[1:]}
+    names = {cell for row in first for cell in row.cells[1:]} - {"#"}
     for row in chain(first, rows):
         lead = row.cells[0]
-        if not lead.startswith(("#", "```")):
+        is_split = len(row.cells) > 1 and separator != " "
+        is_comment = lead.startswith(("# ", "```")) or (lead == "#" and not is_split)
+        if not is_comment or lead in names or (is_split and is_header(row.cells)):
             yield row
-        elif separator == " " or len(row.cells) == 1:
-            if lead in names - {"#"} or not re.match("#( |$)|```", lead):
-                yield row
-        elif lead in names or not lead.startswith("# ") or names_places(row.cells):
-            yield row
-        else:
+        elif is_split:
             doubtful.append(row.line)
+
+
+def _heading(rows: list[Cells], options: ReadOptions) -> tuple[int, int]:
+    """Where the rows of the header start and end. Titles stand above it, and are narrow."""
+    named = set(map(name_key, chain(options.columns, *options.roles.values())))
+    words = [_words(row) for row in rows]
+    width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
+
+    def recurs(at: int) -> bool:
+        """As the words of a ballot do. A winner may be given by the title of its column."""
+        apart = (i for i in range(len(rows)) if i != at + 1 or len(rows) < at + 4)
+        again = words[at] & set().union(*(words[i] for i in apart if rows[i] != rows[at]))
+        return bool(again) and not any(matches(word, WINNER) for word in words[at] - again)
+
+    tops = range(min(len(rows) - 1, _MOST_TITLE_ROWS) or 1) if rows else ()
+    wide = [at for at in tops if 2 * len(rows[at]) > width]
+    known = (at for at in wide if named & words[at] or (is_header(rows[at]) and not recurs(at)))
+    if (top := next(known, None)) is None:
+        top = next((at for at in tops if 2 * len(rows[at]) > max(2, width) or recurs(at)), 0)
+        if len(rows) < 2 or not _heads_columns(rows[top:], words[top:], recurs(top)):
+            return top, top
+    end = top + 1 + (top + 1 < len(rows) and _restates(rows[top], rows[top + 1]))
+    return top, end + (end < len(rows) and "ImportId" in rows[end][0])
+
+
+def _words(cells: Cells) -> set[str]:
+    names = (name for cell in cells if number(cell) is None for name in names_in(cell))
+    return {name_key(name) for name in names if not is_unmarked(name)}
+
+
+def _heads_columns(rows: list[Cells], words: list[set[str]], recurs: bool) -> bool:
+    """Whether the first row is unlike those under it: by a word over numbers, or by new words."""
+    first, lower = rows[0], rows[(len(rows) + 1) // 2 :]
+    for title, *cells in zip_longest(first, *lower, fillvalue=""):
+        ranks = [rank(cell) for cell in cells if not is_unmarked(cell)]
+        if _words([title]) and rank(title) is None and 2 * ranks.count(None) < len(ranks):
+            return True
+    if not words[0]:  # as in ",0,1,2", or in "200,203,206" above ranks
+        is_counted = not first[0] and is_numbered(first[1:]) and rows[1][0] in ("0", "1")
+        largest = max(number(cell) or 0 for row in rows[1:] for cell in row)
+        return is_counted or min(number(x) or 0 for x in first) > len(first) >= largest
+    names = list(chain(*words[1:]))
+    is_new = not recurs and all(number(cell) is None for cell in first) and first != rows[1]
+    return is_new and len(first) > 1 and len(set(names)) < len(names)
+
+
+def _restates(upper: Cells, lower: Cells) -> bool:
+    """Whether the lower row titles the same columns again, as "Start Date" does "StartDate"."""
+    above, below = ([plain(cell).replace(" ", "") for cell in row] for row in (upper, lower))
+    is_again = any(title and title == again for title, again in zip(above, below, strict=False))
+    return is_again and len(upper) == len(lower) and all(number(cell) is None for cell in lower)
 
 
 def _is_footer(grid: Grid) -> bool:
@@ -132,9 +193,7 @@ def _under(headers: list[Cells], grid: Grid) -> Grid:
     if grid.width == width + 1 and len(first_column) > 1 and is_numbered(first_column):
         width += 1  # R leaves the column of row names without a title
         headers = [["", *header] for header in headers]
-    if (beyond := grid.codes[:, width:].any(axis=1)).any():
-        problem = f"there are more cells than the {width} titles. Add a title."
-        raise grid.error(int(beyond.argmax()), problem)
+    grid.refuse(grid.codes[:, width:] != 0, f"there are more cells than {width} titles. Add one.")
     codes = np.pad(grid.codes[:, :width], ((0, 0), (0, max(0, width - grid.width))))
     aliases = tuple(headers[0]) if len(headers) > 1 else ()
     return replace(grid, codes=codes, header=tuple(headers[-1]), aliases=aliases)

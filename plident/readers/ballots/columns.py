@@ -11,20 +11,11 @@ import numpy as np
 
 from plident.model.numbers import listing, quoted
 from plident.model.orders import Floats
-from plident.readers.ballots.entries import names_in
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading
 from plident.readers.ballots.options import ReadOptions
-from plident.readers.ballots.titles import (
-    BOOKKEEPING,
-    COUNT,
-    TASK,
-    VOTER,
-    WEIGHT,
-    matches,
-    split_title,
-)
-from plident.readers.cells import name_key, number, rank
+from plident.readers.ballots.titles import KNOWN, matches, split_title
+from plident.readers.cells import name_key, names_in, number, plain, rank
 
 SELDOM = 0.2  # of the rows
 _SAMPLE_CELLS = 40_000
@@ -63,7 +54,7 @@ class Columns:
     @cached_property
     def unknown(self) -> list[int]:
         """The free columns whose titles are not those of counts, ids or the like."""
-        known = set(self.titled(COUNT, WEIGHT, VOTER, TASK, BOOKKEEPING))
+        known = set(self.titled(*KNOWN))
         return [j for j in self.free if j not in known]
 
     @cached_property
@@ -87,10 +78,9 @@ class Columns:
 
     def option(self, name: str, columns: Iterable[int]) -> str:
         """Such as "--columns 'A,B'", ready to paste. An awkward title gives way to its number."""
-        usable = [
-            t if self.titles.count(t) == 1 and _PLAIN.fullmatch(t) else "" for t in self.titles
-        ]
-        return f"--{name} '{','.join(usable[j] or str(j + 1) for j in columns)}'"
+        titles = {j: x for j, x in enumerate(self.titles) if self.titles.count(x) == 1}
+        words = (titles[j] if _PLAIN.fullmatch(titles.get(j, "")) else j + 1 for j in columns)
+        return f"--{name} '{','.join(map(str, words))}'"
 
     def the(self, columns: Sequence[int]) -> str:
         """Such as "the columns 'A' and 'B'"."""
@@ -109,6 +99,14 @@ class Columns:
         """Whether at least half of the filled cells are numbers or places, or none is filled."""
         return bool(2 * np.isnan(self.ranks[:, j]).sum() <= (self.sample.codes[:, j] != 0).sum())
 
+    def numbers_rows(self, j: int) -> bool:
+        """Whether a column goes up by one from row to row, or is a "#" that leads them upwards."""
+        values = self.grid.rows(slice(1000)).numbers(j)
+        steps = np.diff(values)
+        if self.titles[j] == "#" and j == 0:
+            return bool((steps > 0).all() or (np.diff(np.sort(values)) == 1).all())
+        return bool(len(values) > (2 if values[0] <= 1 else 5) and (steps == 1).all())
+
     def draws_on(self, j: int, others: Iterable[int]) -> bool:
         """Whether half of a column's names, or of its cells, are found in the other columns."""
         given = map(name_key, self.options.alternatives or ())
@@ -122,15 +120,22 @@ class Columns:
         again = [any(own & cell for cell in rest) for own, *rest in rows if own]
         return sum(again) / max(1, len(again))
 
+    def pointers(self, offer: Sequence[int]) -> dict[str, int]:
+        """The ways to point to a column of an offer: its title, ending, letter or number."""
+        ways = {"left": 0, "right": 1, "first": 0, "second": 1} if len(offer) == 2 else {}
+        ways |= {way: at for at in range(len(offer)) for way in (str(at + 1), chr(ord("a") + at))}
+        for at, j in enumerate(offer):
+            ways |= {plain(self.titles[j]): at, plain(split_title(self.titles[j])[1]): at}
+        return ways
+
     def questions(self, columns: Iterable[int]) -> list[list[int]]:
         """The sets of several columns whose titles are parts of one question."""
         groups = defaultdict(list)
         for j in columns:
-            short, long = (
-                split_title(t[j]) for t in (self.grid.aliases or self.titles, self.titles)
-            )
-            if short[0] or long[0] or long[1].isdigit():
-                groups[name_key(short[0] or long[0])].append(j)
+            question, part = split_title(self.titles[j])
+            question = split_title((self.grid.aliases or self.titles)[j])[0] or question
+            if question or part.isdigit():
+                groups[name_key(question)].append(j)
         return [group for group in groups.values() if len(group) > 1]
 
     def sharing(self, columns: Iterable[int]) -> list[list[int]]:

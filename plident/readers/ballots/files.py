@@ -16,9 +16,8 @@ from plident.readers.ballots.formats.preflib import read_preflib
 from plident.readers.ballots.options import ReadOptions, names_of
 from plident.readers.ballots.tables import columns_in, read_grid
 from plident.readers.ballots.voters import covariates_of_voters
-from plident.readers.cells import texts
-from plident.readers.frames import cell_text, opened
-from plident.readers.source import Source
+from plident.readers.cells import cell_text, texts
+from plident.readers.source import Source, opened
 
 Column = str | int
 

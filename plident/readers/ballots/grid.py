@@ -15,6 +15,7 @@ from plident.model.orders import Flags, Floats, Integers, distinct_rows
 from plident.readers.cells import is_unmarked, number
 
 MAX_CELLS = 200_000_000
+_ROWS_TESTED = 1000
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class Grid:
         """The text of one column."""
         return list(map(self.labels.__getitem__, self.codes[:, column].tolist()))
 
+    def numbers(self, column: int) -> Floats:
+        """The numbers of one column, with 0 for any other cell."""
+        return self.columns([column]).read(lambda cell: number(cell) or 0)[:, 0]
+
     def used(self) -> dict[int, str]:
         """The labels that occur and are not blank, by code."""
         occurs = np.zeros(len(self.labels), bool)
@@ -82,58 +87,40 @@ class Grid:
     def read(self, parse: Callable[[str], float], dtype: type = np.float64) -> Floats:
         """`parse` of each cell, and 0 for a blank. Its error gains the place of the first cell."""
         values: Floats = np.zeros(len(self.labels), dtype)
-        problems = {}
         for code, label in self.used().items():
             try:
                 values[code] = parse(label)
             except InputError as error:
-                problems[code] = str(error)
-        if problems:
-            self.refuse(np.isin(self.codes, list(problems)), lambda code: problems[code])
+                self.refuse(self.codes == code, str(error))
         return np.asarray(values[self.codes])
 
-    def refuse(self, cells: Flags, problem: Callable[[int], str]) -> None:
-        """Raise an error about the code in the first of these cells, if there is one."""
+    def refuse(self, cells: Flags, problem: str) -> None:
+        """Raise an error about the first row with one of these cells, if there is one."""
         if cells.any():
-            row, column = np.unravel_index(cells.argmax(), cells.shape)
-            raise self.error(int(row), problem(int(self.codes[row, column])))
+            raise self.error(int(cells.any(axis=1).argmax()), problem)
 
     def error(self, row: int, problem: str) -> InputError:
         return InputError(f"{self.where} {self.lines[row]}: {problem}")
 
     def cleaned(self, names: Sequence[str] | None) -> "Grid":
         """With one code for 12 and 12.0, and one for all blanks but those among the given names."""
-        spellings, given = enumerate(map(_usual_spelling, self.labels)), set(names or ())
-        changed = {
-            code: usual for code, usual in spellings if usual != self.labels[code] or not usual
-        }
-        changed = {
-            code: to for code, to in changed.items() if code and self.labels[code] not in given
-        }
-        for code in () if names else (code for code, usual in changed.items() if not usual):
+        known: dict[str, int] = {"": 0}
+        spellings = (x if x in (names or ()) else _usual_spelling(x) for x in self.labels)
+        merged = np.array([known.setdefault(x, len(known)) for x in spellings], np.int32)
+        for code in () if names else np.flatnonzero(merged == 0)[1:]:
             self._refuse_name_like_a_blank(code)
-        if changed:
-            known = {label: code for code, label in enumerate(self.labels)} | {"": 0}
-            merged = np.arange(len(self.labels), dtype=np.int32)
-            for code, usual in changed.items():
-                merged[code], self.labels[code] = known.setdefault(usual, code), usual
-            self.codes[:] = merged[self.codes]
-        return self
+        return replace(self, labels=list(known), codes=merged[self.codes])
 
     def _refuse_name_like_a_blank(self, code: int) -> None:
         """A name stands once on most ballots, and often before another that its column has too."""
-        is_it, n = self.codes == code, len(self.codes)
-        if n < 3 or 2 * (is_it.sum(axis=1) == 1).sum() <= n:
-            return
-        leads = 0
-        for j in np.flatnonzero(is_it[:, :-1].any(axis=0)):
-            after = self.codes[is_it[:, j], j + 1]
-            codes, times = np.unique(after[np.isin(after, self.codes[:, j])], return_counts=True)
-            labels = (self.labels[code] for code in codes)
-            leads += times[[number(x) is None and not is_unmarked(x) for x in labels]].sum()
-        if 4 * leads > n and is_it.any(axis=0).sum() > 1:
-            raise self.error(
-                int(is_it.any(axis=1).argmax()),
+        codes = self.codes[:_ROWS_TESTED]
+        is_it, n = codes == code, len(codes)
+        nexts = ((codes[i, j + 1], codes[:, j]) for i, j in np.argwhere(is_it[:, :-1]))
+        labels = (self.labels[after] for after, column in nexts if after in column)
+        is_once = n > 2 and 2 * (is_it.sum(axis=1) == 1).sum() > n and is_it.any(axis=0).sum() > 1
+        if is_once and 4 * sum(number(x) is None and not is_unmarked(x) for x in labels) > n:
+            self.refuse(
+                is_it,
                 f"{quoted(self.labels[code])} means no answer, yet stands once on most ballots, "
                 "as a name does. List the names with --alternatives, with it or without it.",
             )

@@ -1,7 +1,7 @@
-"""Cells as rows of alternatives."""
+"""Cells as rows of alternatives, which they give by name or by number."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,17 +9,17 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.model.numbers import counted, listing, quoted
-from plident.model.orders import EMPTY, Flags, Integers, distinct_rows
+from plident.model.orders import EMPTY, Flags, Integers, check_alternatives, distinct_rows
 from plident.notes import Doubt
-from plident.readers.ballots.entries import tied
 from plident.readers.ballots.grid import Grid, check_cells
-from plident.readers.ballots.names import by_name, by_number
 from plident.readers.ballots.options import Names, ReadOptions
-from plident.readers.cells import name_key
+from plident.readers.cells import is_fault, name_key, number, tied
 
 _FEWEST_ROWS = 6  # in which names can be expected to recur
 _OFTEN = 5  # cells. Beside names that are this common, a lone one may be a slip or a footnote
 _MOST_STRAYS = 3  # rows. More are write-ins
+
+Index = tuple[Names, dict[str, int], list[str]]  # the names, where each entry stands, and notes
 
 
 class Reading(NamedTuple):
@@ -48,46 +48,77 @@ class Reading(NamedTuple):
 
 
 def read_items(
-    grid: Grid, options: ReadOptions, *, numbered: bool = False, ties: bool = True
+    grid: Grid, given: Names | None, *, numbered: bool = False, ties: bool = True
 ) -> Reading:
     """Read cells that are names or, if `numbered`, positions in the list of alternatives."""
-    given, labels = options.alternatives, grid.used()
-    split = _splitter(given or tuple(labels.values())) if ties else lambda cell: [cell]
-    cells = {code: split(label) for code, label in labels.items()}
+    labels = grid.used()
+    alone = {name_key(name) for name in given or labels.values() if "|" not in name}
+    cells = {code: _members(label, alone) if ties else [label] for code, label in labels.items()}
     entries, times = Counter[str](), np.bincount(grid.codes.ravel()).tolist()
-    for code, names in cells.items():
-        entries.update(dict.fromkeys(names, times[code]))
-    if ties:
-        del entries["0"]  # an empty place, unless it was given
-    notes: list[str] = []
+    for code, members in cells.items():
+        entries.update({name: times[code] for name in members if name != "0" or not ties})
     are_given = given and set(entries) <= set(given) and given[:2] != ("1", "2")
-    if numbered and not are_given:
-        alternatives, find = by_number(grid, list(entries), given, notes)
-    else:
-        alternatives, find = by_name(entries, given, notes)
-
+    find = _by_number if numbered and not are_given else _by_name
+    names, index, notes = find(grid, entries, given)
     size = max(map(len, cells.values()), default=1) or 1
     check_cells(len(grid.codes), grid.width * size)
     items = np.full((len(grid.labels), size), EMPTY, np.int16)
-    for code, names in cells.items():
-        try:
-            items[code, : len(names)] = list(map(find, names))
-        except InputError as error:
-            raise grid.error(int((grid.codes == code).any(axis=1).argmax()), str(error)) from None
+    for code, members in cells.items():
+        for at, entry in enumerate(members):
+            if is_fault(entry):
+                grid.refuse(
+                    grid.codes == code, f"{quoted(entry)} is a formula that failed. Mend it."
+                )
+            if (item := index.get(entry, index.get(name_key(entry)))) is None:
+                problem = f"{quoted(entry)} is not one of the {len(names)} alternatives, "
+                problem += f"{listing(names)}. Correct it, or list them all with --alternatives."
+                raise grid.error(int((grid.codes == code).any(axis=1).argmax()), problem)
+            items[code, at] = item
     items, slots = items[grid.codes].reshape(len(grid.codes), -1), np.arange(grid.width * size)
     places = None if size == 1 else np.broadcast_to((slots // size).astype(np.int32), items.shape)
-    return Reading(items, places, alternatives, notes)
+    return Reading(items, places, names, notes)
 
 
-def _splitter(names: Names) -> Callable[[str], list[str]]:
+def _members(cell: str, alone: set[str]) -> list[str]:
     """An overvote A|B is a tie, if A or B stands alone somewhere. Otherwise it is a name."""
-    alone = {name_key(name) for name in names if "|" not in name}
+    parts = [part.strip() for part in cell.split("|") if part.strip()]
+    return parts if "|" in cell and alone & set(map(name_key, parts)) else tied(cell)
 
-    def split(cell: str) -> list[str]:
-        parts = [part.strip() for part in cell.split("|") if part.strip()]
-        return parts if "|" in cell and alone & set(map(name_key, parts)) else tied(cell)
 
-    return split
+def _by_name(_: Grid, entries: Counter[str], given: Names | None) -> Index:
+    """Of the spellings of one name, the commonest stands for all."""
+    commonest_last = sorted(entries, key=lambda entry: (-entries[entry], entry), reverse=True)
+    spellings = {name_key(entry): entry for entry in commonest_last}
+    check_alternatives(len(given or spellings))
+    names = given or tuple(sorted(spellings.values(), key=_natural))
+    index = {"0": EMPTY} | {name_key(name): i for i, name in enumerate(names)}
+    index |= {name: i for i, name in enumerate(names)}
+    respelt = sorted(x for x in entries if x not in names and name_key(x) in index)
+    pairs = [f"{quoted(x)} as {quoted(names[index[name_key(x)]])}" for x in respelt]
+    return names, index, [f"Read {listing(pairs, 3)}."] if pairs else []
+
+
+def _by_number(grid: Grid, entries: Counter[str], given: Names | None) -> Index:
+    """0 is an alternative, as numpy numbers them, if it comes before others. Else it is empty."""
+    values = grid.read(lambda label: min(abs(number(label) or 0), 1e9) + 1, np.float32)
+    is_zero = values == 1
+    precedes = (is_zero[:, :-1] & (values[:, 1:] > 1)).any()
+    first = 0 if precedes and is_zero.sum(axis=1).max() == 1 and values.max() <= grid.width else 1
+    # Past the number of columns, a gap in the numbers is more likely a typing error than not.
+    m, numbers = len(given) if given else grid.width, {x: number(x) for x in (*entries, "0")}
+    while not given and m + first in numbers.values():
+        m += 1
+    index = {
+        x: int(n) - first for x, n in numbers.items() if n is not None and n in range(m + first)
+    }
+    names = given or tuple(str(i + first) for i in range(m))
+    return names, index, [] if first else ["The alternatives are numbered from 0."]
+
+
+def _natural(name: str) -> list[tuple[int, str]]:
+    """Sorts "item 2" before "item 10"."""
+    parts = re.split(r"([0-9]+)", name_key(name))
+    return [(len(part) if i % 2 else 0, part) for i, part in enumerate(parts)]
 
 
 def check_names(grid: Grid, found: Reading, options: ReadOptions) -> None:

@@ -12,11 +12,19 @@ from plident.errors import InputError
 from plident.model.ballots import Ballots
 from plident.model.numbers import listing, quoted
 from plident.readers.ballots.accounts import accounted_for
-from plident.readers.ballots.columns import Columns, Proposal
+from plident.readers.ballots.columns import SELDOM, Columns, Proposal
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.layouts import long_form, offered, orderings, rankings, written
 from plident.readers.ballots.options import ReadOptions
-from plident.readers.ballots.titles import ITEM, POSITION, RANK, place_in, split_title
+from plident.readers.ballots.titles import (
+    ITEM,
+    LOSER,
+    POSITION,
+    RANK,
+    WINNER,
+    place_in,
+    split_title,
+)
 from plident.readers.cells import is_backwards, name_key
 
 
@@ -112,7 +120,7 @@ def _proposal(table: Columns) -> Proposal:
 
 def _the_one(table: Columns, proposals: list[Proposal]) -> Proposal:
     for used in () if table.options.columns else (each.columns for each in proposals):
-        if table.is_numeric(used) and (offer := offered.offer_beside(table, used)):
+        if table.is_numeric(used) and (offer := _offer_beside(table, used)):
             raise InputError(
                 f"The numbers under {table.named(used)} may rank an offer, under "
                 f"{table.named(offer)}, or code its best and worst. If so, give each item of an "
@@ -134,12 +142,28 @@ def _the_one(table: Columns, proposals: list[Proposal]) -> Proposal:
     raise InputError(f"Several sets of columns could hold the ballots. Give {sets}.")
 
 
+def _offer_beside(table: Columns, used: list[int]) -> list[int]:
+    """Columns of names that the numbers may rank, or a list that covers just a row's ranks."""
+    taken = [*used, *chain(*table.roles.values())]
+    words = [j for j in range(table.grid.width) if j not in taken and not table.holds_ranks(j)]
+    for offer in table.sharing(set(words) & set(table.unknown)):
+        if len(table.names(offer)) > 2 and not any(table.repeats(j, offer) for j in offer):
+            return offer
+    ranked = [{str(at + 1) for at in np.flatnonzero(row)} for row in table.ranks[:, used]]
+    for j in words:
+        shown = zip(ranked, table.entries[j], strict=True)
+        covers = sum(len(own) > 1 and own <= cell and len(cell) < len(used) for own, cell in shown)
+        if covers > max(2, len(ranked) / 2):
+            return [j]
+    return []
+
+
 def _as_listed(table: Columns) -> Iterator[Proposal]:
     """All the columns that the caller listed, or of a list from Python, hold the ballots."""
     columns = table.free
     if len(columns) == 1 and (table.options.columns or table.grid.is_bare):
         yield Proposal(columns, partial(written.read_written, table, columns[0]))
-    elif table.options.columns or (table.grid.is_bare and all(map(table.holds_ranks, columns))):
+    elif table.options.columns or table.grid.is_bare:
         are_places = any(orderings.by_titles(table)) or not all(map(table.holds_ranks, columns))
         is_ordering = table.options.rows == "ordering" or are_places
         read = orderings.read_orderings if is_ordering else rankings.read_rankings
@@ -166,3 +190,11 @@ def _objections(table: Columns, used: list[int]) -> Iterator[str]:
             f"By {table.the([0])}, each row is a place or an alternative, and not a ballot. "
             "Give each ballot a row or, if it has one, leave that column out with --ignore."
         )
+    for j in (j for j in table.unknown if j not in used and table.names([j])):
+        is_lost = table.draws_on(j, used) and table.repeats(j, used) <= SELDOM
+        is_answer = j in table.titled(WINNER, LOSER) and not table.is_numeric(used)
+        if is_answer or (is_lost and (any(map(place_in, titles)) or not numbers)):
+            yield (
+                f"The column {table.named([j])} holds alternatives too, or tells the best. List "
+                f"it in --columns, or give {table.option('chosen', [j])} or --ignore."
+            )

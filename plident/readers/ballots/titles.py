@@ -27,11 +27,12 @@ ITEM = re.compile(rf"(item|alt|alternative|candidate|option|object|product|conce
 RANK = re.compile(r"rank|ranking")
 POSITION = re.compile(r"place|position|order|preference")  # perhaps only where it was shown
 OFFERED = re.compile(r"(offered|offer|shown) ?(\d+|[a-z])")
+SHEET = re.compile(rf"(task|set){_ID}|({ITEM.pattern}) ?\d+|{OFFERED.pattern}")  # of sets on offer
 WINNER = re.compile(
     r"(is )?(winner|winning|chosen|choice|selected|picked|preferred|better|won|answer)"
 )
 LOSER = re.compile(r"loser|losing|lost|rejected|dispreferred|worse")
-ROLE = (VOTER, TASK, OFFERED, WINNER, LOSER)
+KNOWN = (COUNT, WEIGHT, VOTER, TASK, BOOKKEEPING)  # titles of columns that hold no ballots
 
 _PLACE_PHRASE = re.compile(rf"\b(?:{PLACE_PHRASE})\b", re.I)
 _ASKED = re.compile(r"(.*\S)\s*\[([^\[\]]+)\]|(.+?)(?: [-–]|:) (.+)", re.S)
@@ -75,6 +76,14 @@ def names_places(titles: Sequence[str]) -> bool:
     """Whether the titles name several places, or are the first place alone."""
     places = [place for title in titles if (place := place_in(title))]
     return len({place.number for place in places}) > 1 or (len(titles) == 1 and places == [("", 1)])
+
+
+def is_header(cells: Sequence[str]) -> bool:
+    """Whether the cells name places, or a role such as the voter or the winner."""
+    roles = (COUNT, VOTER, TASK, OFFERED, WINNER, LOSER)
+    return names_places(cells) or (
+        len(cells) > 1 and any(matches(x, *roles) for x in cells if x[1:])
+    )
 
 
 def is_numbered(titles: Sequence[str]) -> bool:

@@ -1,4 +1,4 @@
-"""The columns about the voters: who they are, their survey weights and their covariates."""
+"""The columns about the voters: their ids, counts, survey weights and their covariates."""
 
 import re
 
@@ -10,16 +10,15 @@ from plident.model.orders import Floats, Integers
 from plident.model.voters import Covariate, Voters, first_change
 from plident.notes import Unanswered
 from plident.readers.ballots.columns import Columns
-from plident.readers.ballots.counts import numbers_rows
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading
-from plident.readers.ballots.titles import BOOKKEEPING, ROW_ID, VERSION, VOTER, matches
+from plident.readers.ballots.titles import ROW_ID, TASK, VERSION, VOTER, matches
 from plident.readers.cells import name_key, number
 
 MAX_LEVELS = 100
 MISSING = "(missing)"  # the level of an empty cell
 
-_THOUSANDS = re.compile(r"-?[1-9]\d{0,2},\d{3}")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'’\s]\d{3})+")
 
 
 def voter_column(table: Columns, others: list[int], found: Reading) -> list[int]:
@@ -53,24 +52,19 @@ def voter_column(table: Columns, others: list[int], found: Reading) -> list[int]
 
 def id_column(table: Columns, others: list[int]) -> list[int]:
     """The column that tells the rows apart, if one does."""
-
-    def holds_ids(j: int) -> bool:
-        title, n = table.titles[j], len(table.sample.lines)
-        if table.is_numeric([j]) and (
-            title == "#" or not (table.grid.header and matches(title, ROW_ID))
-        ):
-            return numbers_rows(table, j)
-        if table.grid.header and matches(title, BOOKKEEPING) and not matches(title, ROW_ID):
-            return False
-        return len(set(table.sample.cells(j))) == n and (n > 3 or matches(title, ROW_ID))
-
-    people = [j for j in others if matches(table.titles[j], VOTER)]
-    return (people or list(filter(holds_ids, others)))[:1]
+    titled = [j for j in others if table.grid.header and matches(table.titles[j], VOTER)]
+    for j in titled or (j for j in others if j in table.unknown + table.titled(TASK, ROW_ID)):
+        n = len(table.sample.lines)
+        is_unique = len(set(table.sample.cells(j))) == n and (n > 3 or j in table.titled(ROW_ID))
+        is_counter = table.is_numeric([j]) and table.titles[j].lower() not in ("index", "row")
+        if titled or (table.numbers_rows(j) if is_counter else is_unique):
+            return [j]
+    return []
 
 
 def voters_in(grid: Grid, j: int) -> Voters:
     """Who cast each row, in order of appearance."""
-    grid.refuse(grid.codes[:, [j]] == 0, lambda _: "the voter is empty. Fill it in.")
+    grid.refuse(grid.codes[:, [j]] == 0, "the voter is empty. Fill it in.")
     of_row = grid.groups([j])
     return Voters(tuple(grid.rows(np.unique(of_row, return_index=True)[1]).cells(j)), of_row)
 
@@ -88,6 +82,15 @@ def per_ballot(
     return values if ballot_of is None else values[np.unique(ballot_of, return_index=True)[1]]
 
 
+def read_counts(table: Columns, j: int, ballot_of: Integers | None) -> Integers:
+    """How many voters cast each ballot."""
+    remedy = "Write whole numbers, 0 or more, or give the column to --weights or --ignore."
+    counts = _numbers(table, j, remedy, are_whole=True)
+    is_wrong = (counts < 0) | (counts % 1 > 0) | (counts >= 1e15)
+    table.grid.refuse(is_wrong[:, None], f"this is not a count. {remedy}")
+    return per_ballot(table, j, counts, ballot_of).astype(np.int64)
+
+
 def read_weights(
     table: Columns, ballot_of: Integers | None, voters: Voters | None
 ) -> Floats | None:
@@ -95,7 +98,7 @@ def read_weights(
     if not (columns := table.roles["weights"]):
         return None
     weights = _numbers(table, columns[0], "Write 0 for a voter who takes no part.")
-    table.grid.refuse(weights[:, None] < 0, lambda _: "the weight is negative. Give 0 or more.")
+    table.grid.refuse(weights[:, None] < 0, "the weight is negative. Give 0 or more.")
     if not weights.any():
         raise InputError(f"Every weight under {table.named(columns)} is 0. Check --weights.")
     return per_ballot(table, columns[0], weights, ballot_of, voters)
@@ -140,16 +143,21 @@ def _covariate(table: Columns, j: int) -> Covariate:
     return Covariate(name, np.where(column.codes[:, 0], values, position.get(MISSING, 0)), levels)
 
 
-def _numbers(table: Columns, j: int, remedy: str) -> Floats:
+def _numbers(table: Columns, j: int, remedy: str, *, are_whole: bool = False) -> Floats:
     column, under = table.grid.columns([j]), f"under {table.named([j])}"
-    may_be_thousands = all(_THOUSANDS.fullmatch(x) for x in column.used().values() if "," in x)
+    labels = column.used().values()
+    may_be_thousands = all(_THOUSANDS.fullmatch(x) for x in labels if "," in x)
+    has_plain = any(map(str.isdigit, labels))
 
     def parse(label: str) -> float:
+        if _THOUSANDS.fullmatch(label) and (are_whole or (may_be_thousands and "," in label)):
+            # Among plain counts, 1.200 and 1,200 can only be twelve hundred.
+            if (are_whole and has_plain) or number(label) is None:
+                return float(re.sub(r"\D", "", label))
+            raise InputError(f"{quoted(label)} may have decimals or thousands. Write it plainly.")
         if (value := number(label)) is None:
             raise InputError(f"{quoted(label)}, {under}, is not a number. {remedy}")
-        if may_be_thousands and "," in label:
-            raise InputError(f"the comma in {label} may mark decimals or thousands. Use a point.")
         return value
 
-    column.refuse(column.codes == 0, lambda _: f"the number {under} is missing. {remedy}")
+    column.refuse(column.codes == 0, f"the number {under} is missing. {remedy}")
     return column.read(parse)[:, 0]

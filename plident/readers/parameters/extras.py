@@ -12,13 +12,9 @@ from math import isclose
 from plident.errors import InputError
 from plident.model.numbers import listing, quoted
 from plident.readers.cells import is_consecutive, name_key, plain
-from plident.readers.parameters.labels import (
-    ERROR,
-    INDEX_TITLE,
-    TableOptions,
-    refuse_other_models,
-)
+from plident.readers.parameters.labels import ERROR, INDEX_TITLE, TableOptions
 from plident.readers.parameters.sheet import Line, Sheet, are_whole, line_of
+from plident.readers.parameters.terms import refuse_other_models
 
 _TELLING_DIGITS = 4  # that agree, over all components. Sums that are rounded need two more
 _MOST_SEARCHED = 25  # columns at each end

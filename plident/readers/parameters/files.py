@@ -96,14 +96,13 @@ def read_parameters(
     path: PathLike, weights: PathLike | None = None, **keywords: Any
 ) -> ParameterFile:
     """As `read_mixture`. With `weights_needed=False`, components that have none get equal ones."""
-    sheet, encoding, omit, keep = (
-        keywords.pop(x, None) for x in ("sheet", "encoding", "omit", "keep")
-    )
-    options = TableOptions(texts(omit), texts(keep), **keywords)
+    sheet, encoding = keywords.pop("sheet", None), keywords.pop("encoding", None)
+    omit, keep = texts(keywords.pop("omit", None)), texts(keywords.pop("keep", None))
+    options = TableOptions(omit, keep, **keywords)
     original = read_source(path, MAX_BYTES, sheet, encoding)
-    source = _unwrapped(original)
-    separate = (
-        None if weights is None else _weights(read_source(weights, MAX_BYTES, None, encoding))
+    source, separate = (
+        _unwrapped(original),
+        None if weights is None else _weights(weights, encoding),
     )
     if _is_json(source):
         return _from_json(source, separate, options)
@@ -139,8 +138,8 @@ def _table(source: Source) -> Sheet:
     return sheet_of(without_errors(table))
 
 
-def _weights(source: Source) -> Sheet:
-    if not _is_json(source := _unwrapped(source)):
+def _weights(path: PathLike, encoding: str | None) -> Sheet:
+    if not _is_json(source := _unwrapped(read_source(path, MAX_BYTES, None, encoding))):
         return _table(source)
     document = _parse(source)
     if isinstance(document, dict):

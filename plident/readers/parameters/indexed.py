@@ -9,14 +9,9 @@ from itertools import pairwise, product
 from plident.errors import InputError
 from plident.model.numbers import listing, quoted
 from plident.readers.cells import decimal_point, number, plain
-from plident.readers.parameters.labels import (
-    SHEET_OPTION,
-    TableOptions,
-    is_number,
-    is_value,
-    refuse_other_models,
-)
-from plident.readers.parameters.sheet import Cell, Sheet, are_whole, line_of
+from plident.readers.parameters.labels import SHEET_OPTION, TableOptions, is_number, is_value
+from plident.readers.parameters.sheet import Cell, Sheet, line_of
+from plident.readers.parameters.terms import refuse_other_models
 from plident.readers.source import Source
 from plident.readers.tables import Row, read_table
 
@@ -58,9 +53,9 @@ def indexed_sheet(source: Source, options: TableOptions) -> Sheet | None:
     if weights is not None:
         cells = [cell for _, cell in sorted(families[weights].items())]
         sides = [side for side in sheet.sides[: 2 - bool(printed)] if len(side.rows) == len(cells)]
-        sheet = replace(next(filter(_sums, sides), sides[0] if sides else sheet), weights=cells)
+        sheet = replace(max(sides, key=lambda side: side.sums, default=sheet), weights=cells)
     sheet = replace(sheet, notes=notes)
-    if weights is not None and not (options.log or printed or _sums(sheet)):
+    if weights is not None and not (options.log or printed or sheet.sums):
         sheet = sheet.doubting(
             f"The worths under {quoted(worths)} do not sum to 1 or 100. Check that none is cut "
             "off and, if they are square, that the first index is the component."
@@ -146,7 +141,7 @@ def _families(named: list[tuple[str, Cell]]) -> dict[str, Family]:
 def _roles(file: str, families: dict[str, Family], options: TableOptions) -> tuple[str, str | None]:
     """The names of the worths and of the weights. Among several, those that sum to a whole."""
     matrices = {name: _matrix(file, name, f) for name, f in families.items() if len(min(f)) == 2}
-    summing = [name for name, sheet in matrices.items() if any(map(_sums, sheet.sides))]
+    summing = [name for name, sheet in matrices.items() if any(side.sums for side in sheet.sides)]
     worths = _only(file, summing or list(matrices), "worths")
     sizes = {len(side.rows) for side in matrices[worths].sides}
     vectors = [name for name, f in families.items() if name not in matrices and len(f) in sizes]
@@ -161,10 +156,6 @@ def _matrix(file: str, name: str, family: Family) -> Sheet:
         if index not in family:
             raise InputError(f"{file} lacks {name}{list(index)}, so it is cut off. Paste it whole.")
     return Sheet(file, [[family[r, i] for i in columns] for r in rows])
-
-
-def _sums(sheet: Sheet) -> bool:
-    return are_whole(sheet.lines)
 
 
 def _only(file: str, names: list[str], role: str) -> str:

@@ -1,12 +1,9 @@
 """What the labels and numerals in a table of parameters mean, and what the caller says."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
 
-from plident.errors import InputError
-from plident.model.numbers import is_numeral, quoted
+from plident.model.numbers import is_numeral
 from plident.readers.cells import decimal_point, is_blank, is_fault, name_key, plain
 
 SHEET_OPTION = "--parameter-sheet"
@@ -23,12 +20,6 @@ _WEIGHT = re.compile(
     re.I,
 )
 _INFINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.I)
-_OTHER_MODELS = {
-    r"\b(damp(en)?(ing|ed)?|benter)\b": "Benter's model, with dampening,",
-    r"\b(mallows|dispersion)\b": "the Mallows model",
-    r"\bref(erence)? orders?\b": "the extended Plackett-Luce model",
-    r"\bintercept\b|^cons$": "a regression on covariates",
-}
 
 # The next two are matched with the plain words of a label.
 ERROR = re.compile(
@@ -39,7 +30,6 @@ EXTRA = re.compile(
     r"(grand )?(total|sum)s?|overall|pooled|population|(weighted )?(mean|average)|all"
 )
 
-REMARKS = re.compile(r"(note|comment|remark|description)s?", re.I)
 COMPONENT_LABEL = re.compile(rf"(g|{_COMPONENT})[ _.]?\d+", re.I)
 INDEX_TITLE = re.compile(_INDEX, re.I)  # over a column that numbers the components
 CORNER = re.compile(rf"{_INDEX}|{_ALTERNATIVE}{_SUFFIX}|", re.I)  # over any column of labels
@@ -81,18 +71,3 @@ def is_number(cell: str) -> bool:
 def is_value(cell: str) -> bool:
     """A number, or a failed attempt at one, which must be reported and not taken for a label."""
     return is_number(cell) or is_blank(cell) or is_fault(cell) or bool(_INFINITE.fullmatch(cell))
-
-
-def are_proportions(rows: Sequence[Sequence[str]]) -> bool:
-    values = [decimal_point(cell) for row in rows for cell in row if is_number(cell)]
-    return bool(values) and all(v.startswith(("0.", ".", "<")) or v.endswith("%") for v in values)
-
-
-def refuse_other_models(labels: Iterable[str], file: str, remedy: str = "") -> None:
-    """Raise an error if one of the labels names a parameter of another model."""
-    for label, (sign, model) in product(labels, _OTHER_MODELS.items()):
-        if re.search(sign, plain(label)):
-            raise InputError(
-                f"{file}: {quoted(label)} belongs to another model. It seems that {model} was "
-                f"fitted, and plident covers only mixtures of plain Plackett-Luce models.{remedy}"
-            )

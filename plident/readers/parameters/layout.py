@@ -5,27 +5,22 @@ A damaged row of data must never pass for one of those: dropping it would change
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import pairwise, takewhile
+from operator import add
 
 from plident.errors import InputError
 from plident.model.numbers import listing, quoted
 from plident.readers.cells import decimal_point, is_consecutive, plain
-from plident.readers.parameters.labels import (
-    CORNER,
-    ERROR,
-    REMARKS,
-    are_proportions,
-    is_number,
-    is_value,
-    is_weight_label,
-    refuse_other_models,
-)
+from plident.readers.parameters.labels import CORNER, ERROR, is_number, is_value, is_weight_label
 from plident.readers.parameters.sheet import Cell, Sheet, line_of
+from plident.readers.parameters.terms import refuse_other_models
 from plident.readers.tables import Row, Table, skipped
 
 _RULE = re.compile(r"[-=:+_ ]{3,}|")
 _FOOTNOTE = re.compile(r"(notes?|sources?)\b.*|[*(].*", re.I)
 _PROSE = re.compile(r".*\w[:.]( .*)?|(\S+ ){5}.*")
+_REMARKS = re.compile(r"(note|comment|remark|description)s?", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -41,29 +36,28 @@ def sheet_of(table: Table) -> Sheet:
         )
         header = Row(header.line, [""] * is_short + header.cells)
         width = len(header.cells)
-    _check_widths(table, body, width, header)
+    if long := next((row for row in body if len(row.cells) > width), None):
+        raise InputError(
+            f"{_cell(table, long, width).place}: this row has {len(long.cells)} cells, and not "
+            f"{width}. Remove the extra cells, or put quotes around one that holds the separator."
+        )
 
     titles = None if header is None else header.cells
     columns = [[row.cells[j] if j < len(row.cells) else "" for row in body] for j in range(width)]
     filled = [j for j in range(width) if any(columns[j]) or (titles and titles[j])]
     margin = list(takewhile(lambda j: _is_label_column(table, j, columns, titles), filled[:-1]))
-    asides = [
-        j for j in filled[len(margin) :] if _is_aside(columns[j], titles[j] if titles else "")
-    ]
+    asides = [j for j in filled[len(margin) :] if titles and _REMARKS.fullmatch(titles[j])]
     numbers = [j for j in filled if j not in margin + asides]
-    margin = sorted(margin, key=lambda j: _as_labels(columns[j])) or asides[:1]
+    margin.sort(key=lambda j: (any(map(is_weight_label, columns[j])), len(set(columns[j]))))
     rows = [[_cell(table, row, j) for j in numbers] for row in body]
     row_labels = columns[margin[-1]] if margin else None
     column_labels = None if titles is None else [titles[j] for j in numbers]
-    if header is not None and column_labels is not None:
-        places = [f"row {header.line}, column {j + 1}" for j in numbers]
-        _check_names(table, column_labels, places)
-    if row_labels is not None and len(set(row_labels)) > 1:
-        _check_names(table, row_labels, [f"row {r.line}, column {margin[-1] + 1}" for r in body])
+    _refuse_repeats([_cell(table, header, j) for j in numbers] if header else [])
+    _refuse_repeats([_cell(table, row, j) for row in body for j in margin[-1:]])
     used = {row.line for row in (*body, header) if row is not None}
-    passed = [row.line for row in table.rows if row.line not in used and not _is_decoration(row)]
-    asides_text = (" ".join(row.cells) for row in table.rows if row.line not in used)
-    refuse_other_models(filter(re.compile(r"\d[.,]\d").search, asides_text), table.name)
+    rest = {r.line: " ".join(r.cells) for r in table.rows if r.line not in used}
+    refuse_other_models((x for x in rest.values() if re.search(r"\d[.,]\d", x)), table.name)
+    passed = [line for line, text in rest.items() if not (_RULE.fullmatch(text) or text[0] == "#")]
     notes = (*table.notes, *skipped(passed, "a title or a footnote"))
     sheet = Sheet(table.name, _with_decimal_points(rows), row_labels, column_labels, notes=notes)
     if unused := [j for j in filled if j not in numbers + margin[-1:] and titles and titles[j]]:
@@ -79,11 +73,6 @@ def _cell(table: Table, row: Row, j: int) -> Cell:
     return Cell(row.cells[j], place)
 
 
-def _as_labels(column: list[str]) -> tuple[bool, int]:
-    """How well a column of words would label the rows."""
-    return any(map(is_weight_label, column)), len(set(column))
-
-
 def _is_label_column(
     table: Table, j: int, columns: list[list[str]], titles: list[str] | None
 ) -> bool:
@@ -95,14 +84,9 @@ def _is_label_column(
         return True
     if title is not None and CORNER.fullmatch(title) and all(cell.isdigit() for cell in column):
         return True
-    if (
-        titles is not None
-        and is_weight_label(titles[j + 1])
-        and len(titles) > j + 2
-        and is_consecutive(column)
-    ):
+    if titles and is_weight_label(titles[j + 1]) and titles[j + 2 :] and is_consecutive(column):
         return True  # no alternative stands alone before the weights
-    if len(column) > 1 and is_consecutive(column) and are_proportions(columns[j + 1 :]):
+    if len(column) > 1 and is_consecutive(column) and _are_proportions(columns[j + 1 :]):
         raise InputError(
             f"{table.name}, column {j + 1}: these could be row numbers or data. If they are "
             "row numbers, title the column 'component' or 'alternative'. If not, rescale them."
@@ -110,35 +94,12 @@ def _is_label_column(
     return False
 
 
-def _is_aside(column: list[str], title: str) -> bool:
-    """Whether a column that is not at the left holds labels or remarks."""
-    if any(map(is_weight_label, column)):
-        return True
-    is_titled = bool(title and (CORNER.fullmatch(title) or REMARKS.fullmatch(title)))
-    return is_titled and not any(map(is_number, column))
-
-
-def _check_widths(table: Table, body: list[Row], width: int, header: Row | None) -> None:
-    """A short row has empty cells, which are reported where they are read."""
-    for row in body:
-        if len(row.cells) > width:
-            others = "the other rows have" if header is None else f"row {header.line} has"
-            raise InputError(
-                f"{table.name}, row {row.line}, column {width + 1}: this row has {len(row.cells)} "
-                f"cells and {others} {width}. Remove the extra cells, or put quotes around a "
-                "name or a number that holds the separator."
-            )
-
-
-def _check_names(table: Table, names: list[str], places: list[str]) -> None:
-    seen: dict[str, str] = {}
-    for name, place in zip(names, places, strict=True):
-        may_repeat = plain(name) in ("est", "estimate") or ERROR.fullmatch(plain(name))
-        if name and not may_repeat and seen.setdefault(name, place) != place:
-            raise InputError(
-                f"{table.name}, {place}: the name {quoted(name)} is already in {seen[name]}. "
-                "Give each row and column its own name."
-            )
+def _refuse_repeats(labels: list[Cell]) -> None:
+    names = [str(label.value) for label in labels]
+    for at, (name, label) in enumerate(zip(names, labels, strict=True)):
+        may_repeat = not name or plain(name) in ("est", "estimate") or ERROR.fullmatch(plain(name))
+        if not may_repeat and name in names[:at]:
+            raise InputError(f"{label.place}: the name {quoted(name)} comes twice. Rename one.")
 
 
 def _with_decimal_points(rows: list[list[Cell]]) -> list[list[Cell]]:
@@ -163,37 +124,23 @@ def _header_and_body(table: Table) -> tuple[Row | None, list[Row]]:
         rows = [_with_whole_name(row) for row in _with_numbered_names(rows)]
     start, end = _extent(table, rows)
     body = [row for row in rows[start:end] if not _is_comment(row)]
-    above = rows[start - 1] if start else None
-    if len(body) > 1 and _is_numbered_header(table, body, above):
+    above = [h for row in rows[:start] if (h := _as_header(row, len(body[0].cells), table))]
+    if len(body) > 1 and _is_numbered_header(table, body, has_header=bool(above)):
         return body[0], body[1:]
-    for index in reversed(range(start)):
-        if index and _is_header_over(rows[index - 1], rows[index], table):
-            continue
-        if header := _as_header(rows[index], len(body[0].cells), table):
-            strays = [row for row in rows[index + 1 : start] if not _is_comment(row)]
-            return header, strays + body
-    return None, body
+    while len(above) > 1 and _is_header_over(above[-2], above[-1], table):
+        above.pop()
+    if not above:
+        return None, body
+    return above[-1], [r for r in rows[:end] if r.line > above[-1].line and not _is_comment(r)]
 
 
-def _is_decoration(row: Row) -> bool:
-    """Whether the row is a rule or a comment, which nobody takes for data."""
-    return all(map(_RULE.fullmatch, row.cells)) or _is_comment(row)
-
-
-def _with_numbered_names(rows: list[Row]) -> list[Row]:
+def _with_numbered_names(rows: list[Row]) -> Iterator[Row]:
     """Join "Bloc 1" and "Bloc 2", which spaces have split: one word before several numbers."""
     numbered = Counter(a for row in rows for a, b in pairwise(row.cells) if b.isdigit())
     stems = {word for word, count in numbered.items() if count > 1 and not is_value(word)}
-    joined = []
-    for row in rows:
-        cells: list[str] = []
-        for cell in row.cells:
-            if cells and cells[-1] in stems and cell.isdigit():
-                cells[-1] += f" {cell}"
-            else:
-                cells.append(cell)
-        joined.append(Row(row.line, cells))
-    return joined
+    for line, cells in rows:
+        marks = [" " if a in stems and b.isdigit() else "\0" for a, b in pairwise(cells)]
+        yield Row(line, "".join(map(add, ["", *marks], cells)).split("\0"))
 
 
 def _with_whole_name(row: Row) -> Row:
@@ -227,8 +174,7 @@ def _is_data(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
     words = [cell for cell in cells[1:] if not is_value(cell)]
     numbers = [cell for cell in cells if is_number(cell)]
-    holds_weights = is_weight_label(cells[0]) or (is_weight_label(cells[-1]) and is_value(cells[0]))
-    if holds_weights and not all(cell.isdigit() for cell in numbers):
+    if is_weight_label(cells[0]) and not all(cell.isdigit() for cell in numbers):
         return True
     if any(map(is_weight_label, words)) or not numbers:
         return False
@@ -243,23 +189,17 @@ def _is_comment(row: Row) -> bool:
 
 def _is_footnote(row: Row, table: Table) -> bool:
     cells = [cell for cell in row.cells if cell]
-    if _is_comment(row):
-        return True
-    if table.separator != " " and len(cells) > 1:
-        return False
-    text = " ".join(cells)
+    text, is_one_text = " ".join(cells), table.separator == " " or len(cells) == 1
     is_prose = _PROSE.fullmatch(text) and sum(map(is_value, cells)) < 2
-    return bool(_FOOTNOTE.fullmatch(text) or is_prose)
+    return _is_comment(row) or bool(is_one_text and (_FOOTNOTE.fullmatch(text) or is_prose))
 
 
 def _is_header_over(upper: Row, lower: Row, table: Table) -> bool:
     """Whether the lower row is damaged data under the real header."""
-    if len(upper.cells) != len(lower.cells) or len(upper.cells) < 2 or _is_comment(upper):
-        return False
-    if any(map(is_weight_label, lower.cells)) or not lower.cells[0]:
-        return False
+    is_data = lower.cells[0] and not any(map(is_weight_label, lower.cells))
     is_full = table.separator != " " and all(upper.cells[1:])
-    return is_full or any(map(is_weight_label, upper.cells))
+    is_header = is_full or any(map(is_weight_label, upper.cells))
+    return bool(is_data and is_header and len(upper.cells) == len(lower.cells) > 1)
 
 
 def _as_header(row: Row, width: int, table: Table) -> Row | None:
@@ -275,24 +215,26 @@ def _as_header(row: Row, width: int, table: Table) -> Row | None:
     return Row(row.line, cells) if fits or not could_be_title else None
 
 
-def _is_numbered_header(table: Table, body: list[Row], above: Row | None) -> bool:
+def _is_numbered_header(table: Table, body: list[Row], *, has_header: bool) -> bool:
     """Whether the first row of numbers holds names, as in "weight,1,2,3" or ",0,1,2"."""
     first, below = body[0].cells, [row.cells for row in body[1:]]
     margin = min(len(list(takewhile(lambda cell: not cell, row.cells))) for row in body)
     corner, names = first[margin], first[margin + 1 :]
     if is_weight_label(corner):
-        has_header = above is not None and _as_header(above, len(first), table) is not None
-        return _are_weights_under(
-            first[margin:], [cells[margin] for cells in below], has_header=has_header
-        )
+        column = [cells[margin] for cells in below]  # which is the weights, or else the labels
+        across, down = (line_of([Cell(decimal_point(c), "") for c in x]) for x in (names, column))
+        are_names = all(map(str.isdigit, column)) and len(set(column)) == len(column)
+        is_numbering = is_consecutive(column) and not is_consecutive(names)
+        are_labels = are_names and (has_header or across.is_whole or is_numbering)
+        return all(map(is_number, column)) and (down.is_whole > across.is_whole or not are_labels)
     if CORNER.fullmatch(corner) and names and all(name.isdigit() for name in names):
         return is_consecutive(names) or (not corner and not is_value(below[0][margin]))
     if len(first) == len(below[0]) - 1 and is_consecutive(first):
         return True
     numbering = first[margin:] if is_number(corner) else names
-    if len(numbering) < 2 or not is_consecutive(numbering) or not are_proportions(below):
+    if len(numbering) < 2 or not is_consecutive(numbering) or not _are_proportions(below):
         return False
-    if numbering[0] == "1" and above is None:
+    if numbering[0] == "1" and not has_header:
         raise InputError(
             f"{table.name}, row {body[0].line}: these could be names or worths. If they are "
             "names, write them with a letter, such as c1 and c2. If not, add a header."
@@ -300,15 +242,6 @@ def _is_numbered_header(table: Table, body: list[Row], above: Row | None) -> boo
     return numbering[0] == "0"  # pandas numbers columns from 0
 
 
-def _are_weights_under(first: list[str], column: list[str], *, has_header: bool) -> bool:
-    """Whether "weight" titles the column below it, and not the row to its right."""
-    if not all(map(is_number, column)):
-        return False
-    row, below = (
-        line_of([Cell(decimal_point(x), "") for x in cells]) for cells in (first[1:], column)
-    )
-    if below.is_whole and not row.is_whole:
-        return True
-    are_names = all(cell.isdigit() for cell in column) and len(set(column)) == len(column)
-    is_numbering = is_consecutive(column) and not is_consecutive(first[1:])
-    return not (are_names and (has_header or row.is_whole or is_numbering))
+def _are_proportions(rows: list[list[str]]) -> bool:
+    values = [decimal_point(cell) for row in rows for cell in row if is_number(cell)]
+    return bool(values) and all(v.startswith(("0.", ".", "<")) or v.endswith("%") for v in values)

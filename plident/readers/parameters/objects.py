@@ -8,17 +8,12 @@ from typing import Any
 from plident.errors import InputError
 from plident.model.mixture import Mixture
 from plident.model.numbers import listing, quoted
-from plident.readers.frames import columns_of, is_frame
-from plident.readers.parameters.labels import TableOptions, is_number, is_value, refuse_other_models
-from plident.readers.parameters.orientation import (
-    oriented,
-    rows_sum_to_one,
-    with_names,
-    with_weights,
-)
+from plident.readers.parameters.labels import TableOptions, is_number, is_value
+from plident.readers.parameters.orientation import oriented, with_weights
 from plident.readers.parameters.sheet import Cell, Sheet
-from plident.readers.parameters.terms import terms_of
+from plident.readers.parameters.terms import refuse_other_models, terms_of
 from plident.readers.parameters.worths import mixture_of
+from plident.readers.tables import columns_of, is_frame
 
 _KEYS = {
     "weights": ("weights", "w_map"),  # the second of each is PLMIX's
@@ -107,7 +102,10 @@ def weights_sheet(weights: Any, name: str) -> Sheet:
 def _named(sheet: Sheet, alternatives: Any, name: str) -> Sheet:
     if alternatives is None:
         return sheet
-    return with_names(sheet, list(map(str, _items(alternatives, f"{name}, alternatives"))))
+    names, own = list(map(str, _items(alternatives, f"{name}, alternatives"))), sheet.column_names
+    if sorted(set(names)) == sorted(own):  # so they give only the order
+        return sheet.with_columns(list(map(own.index, names)))
+    return replace(sheet, column_labels=names)
 
 
 def _sheet(components: Any, weights: Sheet | None, name: str, options: TableOptions) -> Sheet:
@@ -126,11 +124,9 @@ def _sheet(components: Any, weights: Sheet | None, name: str, options: TableOpti
             raise InputError(f'{name} has no "weights". Write {_EXAMPLE}.')
         return replace(sheet, weights=[Cell(1, name)] * len(sheet.rows))
     # Bare rows are components, unless both their number and their sums say otherwise.
-    sheet = with_weights(sheet, weights)
-    is_turned = len(sheet.rows) != len(sheet.weights or ()) == len(sheet.rows[0])
-    if is_turned and rows_sum_to_one(sheet.transposed()) and not rows_sum_to_one(sheet):
-        return with_weights(sheet.transposed(), weights)
-    return sheet
+    k, turned = len(with_weights(sheet, weights).weights or ()), sheet.transposed()
+    is_turned = len(sheet.rows) != k == len(turned.rows) and turned.sums > sheet.sums
+    return with_weights(turned if is_turned else sheet, weights)
 
 
 def _matrix(components: Any, name: str) -> Sheet:

@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from plident.errors import InputError
 from plident.model.numbers import quoted
 from plident.readers.parameters.extras import without_labelled_extras, without_surplus
 from plident.readers.parameters.labels import COMPONENT_LABEL, TableOptions
-from plident.readers.parameters.sheet import Cell, Sheet, are_whole, line_of
+from plident.readers.parameters.sheet import Cell, Sheet, are_whole
 
 _INDEX = re.compile(r"\d+|(?<=[_.])[a-z]$")
 
@@ -45,35 +46,27 @@ def _weights_within(
     sheet: Sheet, labelled: list[tuple[Sheet, int]], options: TableOptions
 ) -> tuple[Sheet, int] | None:
     """The row or column of weights. They sum to a whole, and so do the worths without them."""
-    if labelled and (options.weight_label or line_of(labelled[0][0].rows[labelled[0][1]]).is_whole):
-        return labelled[0]
     summing = [(side, r) for side in sheet.sides for r in _like_weights(side)]
     if not labelled:
         return summing[0] if len(summing) == 1 else None
     side, index = labelled[0]
-    label = quoted((side.row_labels or [])[index])
-    if summing:
-        other = quoted(summing[0][0].transposed().column_names[summing[0][1]])
-        raise InputError(
-            f"{side.rows[index][0].place}: by the sums, {label} is an alternative and {other} "
-            f"holds the weights. Give --weight-label {other} if so, or else --weight-label {label}."
-        )
-    if len(side.rows) > 2 and are_whole(side.transposed().lines):
+    is_alternative = summing or (len(side.rows) > 2 and side.transposed().sums)
+    if is_alternative and not (options.weight_label or side.lines[index].is_whole):
+        label, *others = (quoted((s.row_labels or [])[r]) for s, r in labelled + summing)
+        remedy = f"--weight-label {others[0]}" if others else f"--keep {label} and the weights"
         raise InputError(
             f"{side.rows[index][0].place}: by the sums, {label} is an alternative. If so, give "
-            f"--keep {label} and the weights. If not, give --weight-label {label}."
+            f"{remedy}. If not, give --weight-label {label}."
         )
-    return labelled[0]
+    return side, index
 
 
 def _like_weights(side: Sheet) -> list[int]:
-    if len(side.rows) < 3 or len(side.rows[0]) < 2 or not side.row_labels:
+    turned = side.transposed()
+    if len(side.rows) < 3 or len(turned.rows) < 2 or not side.row_labels or turned.sums:
         return []
-    crossing = side.transposed().lines
-    summing = [r for r, row in enumerate(side.rows) if line_of(row).is_whole]
-    if are_whole(crossing):
-        return []
-    return [r for r in summing if are_whole([line.without([r]) for line in crossing])]
+    summing = [r for r, line in enumerate(side.lines) if line.is_whole]
+    return [r for r in summing if are_whole([line.without([r]) for line in turned.lines])]
 
 
 def _refuse_stacked_components(sheet: Sheet, options: TableOptions) -> None:
@@ -101,20 +94,6 @@ def with_weights(sheet: Sheet, weights: Sheet) -> Sheet:
     return replace(sheet, weights=cells)
 
 
-def with_names(sheet: Sheet, names: list[str]) -> Sheet:
-    """Name the alternatives. Columns that have these names already are put in their order."""
-    if sheet.column_labels and _same_names(names, sheet.column_labels):
-        position = {label: j for j, label in enumerate(sheet.column_labels)}
-        return sheet.with_columns([position[name] for name in names])
-    return replace(sheet, column_labels=names)
-
-
-def rows_sum_to_one(sheet: Sheet) -> bool:
-    """Whether every row sums to 1 or every row to 100, as nearly as rounding allows."""
-    sums = [sum(line_of(row).values) for row in sheet.rows]
-    return any(all(0.95 * whole < total < 1.05 * whole for total in sums) for whole in (1, 100))
-
-
 def _same_names(labels: Sequence[str] | None, others: Sequence[str] | None) -> bool:
     if not labels or not others:
         return False
@@ -139,7 +118,7 @@ def _turned_to_fit(sheet: Sheet, weights: Sheet, rows_first: bool) -> Sheet:
         sheet,
         _has_component_labels,
         lambda side: _same_names(side.row_labels, weights.column_labels),
-        rows_sum_to_one,
+        attrgetter("sums"),
         lambda side: len(side.rows) == count,
     )
     if side is None and len(sheet.rows) == count and not rows_first:
@@ -157,7 +136,7 @@ def _with_equal_weights(sheet: Sheet, weights_needed: bool) -> Sheet:
             f"{sheet.name} has no weights, so it does not show which way its components run. Add a "
             "row or column labelled 'weight', name one with --weight-label, or give a second file."
         )
-    side = side or _side(sheet, _has_component_labels, rows_sum_to_one) or sheet
+    side = side or _side(sheet, _has_component_labels, attrgetter("sums")) or sheet
     return replace(side, weights=[Cell(1, sheet.name)] * len(side.rows))
 
 

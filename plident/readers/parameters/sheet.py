@@ -94,6 +94,11 @@ class Sheet:
         return [line_of(row) for row in self.rows]
 
     @property
+    def sums(self) -> bool:
+        """Whether every row sums to 1, or every row to 100."""
+        return are_whole(self.lines)
+
+    @property
     def sides(self) -> tuple["Sheet", "Sheet"]:
         return self, self.transposed()
 

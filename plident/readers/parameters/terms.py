@@ -1,11 +1,22 @@
-"""The lengths, covariates and noise bloc that a fit file or a certificate states."""
+"""Further terms: the lengths, covariates and noise bloc of a fit, and those of other models."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
+from itertools import product
 from typing import Any
 
 import msgspec
 
 from plident.errors import InputError
+from plident.model.numbers import quoted
+from plident.readers.cells import plain
+
+_OTHER_MODELS = {
+    r"\b(damp(en)?(ing|ed)?|benter)\b": "Benter's model, with dampening,",
+    r"\b(mallows|dispersion)\b": "the Mallows model",
+    r"\bref(erence)? orders?\b": "the extended Plackett-Luce model",
+    r"\bintercept\b|^cons$": "a regression on covariates",
+}
 
 
 class _Lengths(msgspec.Struct):
@@ -50,3 +61,13 @@ def terms_of(document: Mapping[Any, Any], name: str) -> dict[str, Any]:
             raise InputError(f'{name}: "covariates" has no effects. List them, or write null.')
     lengths = terms.lengths and (terms.lengths.classes, terms.lengths.probabilities)
     return {"lengths": lengths, "covariates": covariates or (), "noise": terms.noise}
+
+
+def refuse_other_models(labels: Iterable[str], file: str, remedy: str = "") -> None:
+    """Raise an error if one of the labels names a parameter of another model."""
+    for label, (sign, model) in product(labels, _OTHER_MODELS.items()):
+        if re.search(sign, plain(label)):
+            raise InputError(
+                f"{file}: {quoted(label)} belongs to another model. It seems that {model} was "
+                f"fitted, and plident covers only mixtures of plain Plackett-Luce models.{remedy}"
+            )

@@ -6,17 +6,9 @@
 import re
 
 from plident.errors import InputError
-from plident.model.ballots import check_alternatives
 from plident.model.numbers import quoted
-from plident.readers.ballots.formats.lines import (
-    START,
-    Order,
-    count_of,
-    distinct,
-    lines_of,
-    read_lines,
-)
-from plident.readers.ballots.items import Reading, keep_best_places
+from plident.readers.ballots.formats.lines import START, Order, lines_of, read_lines
+from plident.readers.ballots.items import Reading
 from plident.readers.cells import name_key
 from plident.readers.source import Source
 
@@ -43,30 +35,20 @@ def read_abif(source: Source) -> Reading | None:
     lines = lines_of(source.text)
     declared = [match for _, line in lines if (match := _DECLARED.fullmatch(line))]
     names = {match[1]: (match[2] or match[3] or match[4] or match[1]).strip() for match in declared}
-    index = {name_key(name): i for i, name in enumerate(names.values())}
-    index |= {name_key(token): i for i, token in enumerate(names)}
-    exact = {token: i for i, token in enumerate(names)}  # "a" and "A" may both be declared
-
-    def item(token: str) -> int:
-        if token in exact:
-            return exact[token]
-        if name_key(token) not in index:
-            index[name_key(token)], names[token] = len(names), token
-            check_alternatives(max(2, len(names)))
-        return index[name_key(token)]
+    keys = {name_key(name): token for token, name in names.items()}
+    keys |= {name_key(token): token for token in names}
 
     def parse(line: str) -> Order:
         count, order, *_ = *re.split("[:*]", line, maxsplit=1), ""
-        entries = _entries(order.strip())
-        tokens, places = [token for token, _ in entries], [place for _, place in entries]
-        return count_of(count.strip(), "5: B > A"), list(map(item, tokens)), places
+        places: dict[str, int] = {}  # a name that comes twice keeps its best place
+        for token, place in _entries(order.strip()):
+            key = token if token in names else keys.setdefault(name_key(token), token)
+            names.setdefault(key, token)
+            places.setdefault(key, place)
+        return count.strip(), list(places), list(places.values())
 
-    orders = (line for line in lines if not line[1].startswith(_OTHER))
-    found = read_lines(source.name, orders, parse)
-    found = found._replace(alternatives=distinct(names), partial="top")
-    found.notes.insert(0, "The file was read as ABIF.")
-    keep_best_places(found)
-    return found
+    found = read_lines(source.name, (x for x in lines if not x[1].startswith(_OTHER)), parse, names)
+    return found._replace(notes=["The file was read as ABIF.", *found.notes])
 
 
 def _entries(order: str) -> list[tuple[str, int]]:

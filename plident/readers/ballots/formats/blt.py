@@ -5,22 +5,12 @@ Candidates and seats; any who withdrew; each ballot, as "12 1 2=3 0"; a 0; the n
 
 import csv
 import re
-from collections.abc import Iterator
 
 from plident.errors import InputError
 from plident.model.numbers import listing, quoted
 from plident.model.orders import check_alternatives
 from plident.notes import Doubt
-from plident.readers.ballots.formats.lines import (
-    START,
-    Line,
-    Order,
-    count_of,
-    distinct,
-    lines_of,
-    numbered,
-    read_lines,
-)
+from plident.readers.ballots.formats.lines import START, Line, Order, lines_of, read_lines
 from plident.readers.ballots.items import Reading
 from plident.readers.source import Source
 from plident.readers.tables import words
@@ -46,26 +36,23 @@ def read_blt(source: Source) -> Reading | None:
     if not _END.search(source.text):
         return None
     lines = lines_of(_COMMENT.sub(lambda m: m[1] or "\n" * m[0].count("\n"), source.text))
-    m, ballots = int(re.findall(r"\d+", lines[0][1])[0]), list[Line]()
-    rest = list(_after_ballots(lines[1:], ballots))
-    return _read(source.name, m, _people(rest, m), ballots)
+    m, (ballots, rest) = int(re.findall(r"\d+", lines[0][1])[0]), _ballots(lines[1:])
+    return _read(source.name, m, _people(list(filter(None, rest)), m), ballots)
 
 
-def _after_ballots(lines: list[Line], ballots: list[Line]) -> Iterator[str]:
-    """Add each ballot to `ballots`, and yield the text after the last. A 0 ends one, not a line."""
-    own: list[str] = []
+def _ballots(lines: list[Line]) -> tuple[list[Line], list[str]]:
+    """The ballots, and the text after the last. A 0 ends a ballot, and the end of a line does not."""
+    ballots, own = list[Line](), list[str]()
     for at, (number, line) in enumerate(lines):
-        tokens = line.replace(",", " ").split()
-        for i, token in enumerate(tokens):
-            if token == "0" and not own and not "".join(tokens[i + 1 : i + 2]).isdigit():
-                yield from filter(None, [" ".join(line.split()[i + 1 :])])
-                yield from (text for _, text in lines[at + 1 :])
-                return
+        for i, token in enumerate(tokens := line.split(), 1):
+            if token == "0" and not own and not "".join(tokens[i : i + 1]).isdigit():
+                return ballots, [" ".join(tokens[i:]), *(text for _, text in lines[at + 1 :])]
             if (token == "0" and own) or (not own and re.fullmatch(r"-\d+", token)):
                 ballots.append((number, " ".join(own or [token])))
                 own = []
             else:
                 own.append(token)
+    return ballots, []
 
 
 def _people(lines: list[str], m: int) -> list[list[str]]:
@@ -78,13 +65,8 @@ def _people(lines: list[str], m: int) -> list[list[str]]:
     if not any(len(person) > 1 for person in people):
         matches = [match for person in people if (match := _PARTY.fullmatch(person[0]))]
         return [list(match.groups()) for match in matches] if len(matches) == m else people
-    if any('""' in line or len(words(line)) != 2 for line in lines):
-        return people
-    # Some councils put the party first. It may recur, and is often one word.
-    first, last = (
-        (len(set(x)), sum(" " in y for y in x)) for x in zip(*map(words, lines), strict=True)
-    )
-    is_turned = last > first and last[1] == m and first[1] < m / 2
+    # Some councils put the party first, as one word.
+    is_turned = all(" " in x[-1] for x in people) and 2 * sum(" " in x[0] for x in people) < m
     return [person[::-1] for person in people] if is_turned else people
 
 
@@ -95,7 +77,7 @@ def _read(file: str, m: int, people: list[list[str]], ballots: list[Line]) -> Re
             f"{file} names {len(people)} of its {m} candidates. Check that it is whole."
         )
     names = {str(i): person[0] for i, person in enumerate(people[:m], 1)}
-    index, notes = {key: i for i, key in enumerate(names)}, ["The file was read as BLT."]
+    notes = ["The file was read as BLT."]
     if parties := [f"{person[0]}, {person[-1]}" for person in people[:m] if len(person) > 1]:
         notes.append(f"Parties: {'; '.join(parties)}.")
     if gone := [quoted(names.get(text[1:], text)) for _, text in ballots if text[0] == "-"]:
@@ -107,8 +89,7 @@ def _read(file: str, m: int, people: list[list[str]], ballots: list[Line]) -> Re
             raise InputError("a ballot with an id has the weight 1. Write a 1 after each id.")
         marked = [place for place in places if place not in ("0", "-")]  # a skipped place
         entries = [(key, at) for at, place in enumerate(marked) for key in place.split("=")]
-        items = numbered([key for key, _ in entries], index)
-        return count_of(count, "5 2 1 3 0"), items, [at for _, at in entries]
+        return count, [key for key, _ in entries], [at for _, at in entries]
 
-    found = read_lines(file, (ballot for ballot in ballots if ballot[1][0] != "-"), parse)
-    return found._replace(alternatives=distinct(names), notes=notes + found.notes, partial="top")
+    found = read_lines(file, (ballot for ballot in ballots if ballot[1][0] != "-"), parse, names)
+    return found._replace(notes=notes + found.notes)

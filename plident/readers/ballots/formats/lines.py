@@ -3,12 +3,12 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.ballots import EMPTY, MAX_BALLOTS
+from plident.model.ballots import EMPTY, MAX_BALLOTS, check_alternatives
 from plident.model.numbers import quoted
 from plident.notes import Doubt
 from plident.readers.ballots.grid import check_cells
@@ -18,7 +18,7 @@ WHOLE = re.compile(r"\d{1,15}", re.ASCII)
 START = 200_000  # characters in which a format must show itself
 
 Line = tuple[int, str]
-Order = tuple[int, Sequence[int], Sequence[int]]  # a count, alternatives, and the place of each
+Order = tuple[str, Sequence[str], Sequence[int]]  # a count, alternatives, and the place of each
 
 
 def lines_of(text: str) -> list[Line]:
@@ -27,20 +27,34 @@ def lines_of(text: str) -> list[Line]:
     return [(number, line) for number, line in enumerate(stripped, 1) if line]
 
 
-def read_lines(name: str, lines: Iterable[Line], parse: Callable[[str], Order]) -> Reading:
-    """The orders, as yet with no names. An error of `parse` gains its line."""
+def read_lines(
+    file: str, lines: Iterable[Line], parse: Callable[[str], Order], names: dict[str, str]
+) -> Reading:
+    """The orders. `names` are by the keys that `parse` gives, and it may add to them."""
     counts, lengths, all_items, all_places = array("q"), array("i"), array("h"), array("i")
+    index: dict[str, int] = {}
     for number, line in lines:
         try:
-            count, items, places = parse(line)
+            count, keys, places = parse(line)
+            if len(index) < len(names):
+                check_alternatives(max(2, len(names)))
+                index = {key: i for i, key in enumerate(names)}
+            if not WHOLE.fullmatch(count) or int(count) > MAX_BALLOTS:
+                raise InputError(f"{quoted(count)} is not a count. Start the line with one.")
+            if len(set(keys)) < len(keys):
+                twice = Counter(keys).most_common(1)[0][0]
+                raise InputError(f"the alternative {twice} is listed twice. Keep one place.")
+            all_items.extend(map(index.__getitem__, keys))
+        except KeyError as key:
+            problem = f"{quoted(key.args[0])} is not one of the {len(names)} alternatives"
+            raise InputError(f"{file}, line {number}: {problem}. Correct it.") from None
         except InputError as error:
-            raise InputError(f"{name}, line {number}: {error}") from None
-        counts.append(count)
-        all_items.extend(items)
+            raise InputError(f"{file}, line {number}: {error}") from None
+        counts.append(int(count))
         all_places.extend(places)
-        lengths.append(len(items))
+        lengths.append(len(keys))
     if not lengths:
-        raise InputError(f"{name} has a header and no ballots. Check that it is whole.")
+        raise InputError(f"{file} has a header and no ballots. Check that it is whole.")
     check_cells(len(lengths), max(lengths))
     filled = np.arange(max(lengths)) < np.array(lengths)[:, None]
     orders, levels = np.full(filled.shape, EMPTY, np.int16), np.zeros(filled.shape, np.int32)
@@ -48,32 +62,6 @@ def read_lines(name: str, lines: Iterable[Line], parse: Callable[[str], Order]) 
     notes: list[str] = []
     if len(counts) > 3 and (np.diff(counts, prepend=0) == 1).all():
         notes.append(Doubt("The lines start with 1, 2, 3, …, which were read as counts, not ids."))
-    return Reading(orders, levels, (), notes, counts=np.array(counts))
-
-
-def count_of(text: str, example: str) -> int:
-    """The count that opens a line."""
-    if not WHOLE.fullmatch(text) or int(text) > MAX_BALLOTS:
-        raise InputError(f"{quoted(text)} is not a count. Write a line such as {example}.")
-    return int(text)
-
-
-def numbered(entries: list[str], index: Mapping[str, int]) -> list[int]:
-    """The alternatives that these numbers stand for."""
-    try:
-        items = [index[entry] for entry in entries]
-    except KeyError as error:
-        raise InputError(
-            f"{quoted(error.args[0])} is not one of the {len(index)} alternatives. "
-            "Correct it, or add it to the header."
-        ) from None
-    if len(set(items)) < len(items):
-        repeated = Counter(entries).most_common(1)[0][0]
-        raise InputError(f"the alternative {repeated} is listed twice. Keep one of its places.")
-    return items
-
-
-def distinct(names: Mapping[str, str]) -> tuple[str, ...]:
-    """The names, with its key after each that is shared."""
     times = Counter(names.values())
-    return tuple(name if times[name] == 1 else f"{name} ({key})" for key, name in names.items())
+    distinct = tuple(name if times[name] == 1 else f"{name} ({key})" for key, name in names.items())
+    return Reading(orders, levels, distinct, notes, "top", counts=np.array(counts))

@@ -1,24 +1,12 @@
 """PrefLib's files of orders (.soc, .soi, .toc, .toi), in the present and the pre-2022 format."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, check_alternatives
 from plident.model.numbers import counted, quoted
 from plident.notes import Doubt
-from plident.readers.ballots.formats.lines import (
-    START,
-    WHOLE,
-    Line,
-    Order,
-    count_of,
-    distinct,
-    lines_of,
-    numbered,
-    read_lines,
-)
+from plident.readers.ballots.formats.lines import START, WHOLE, Line, Order, lines_of, read_lines
 from plident.readers.ballots.items import Reading
 from plident.readers.source import Source
 
@@ -36,23 +24,15 @@ _SPACED = re.compile(" ?([,{}]) ?")
 _PLACE = re.compile(r"\{([^{}]*)\}|([^,]+)")
 
 
-class _Parts(NamedTuple):
-    names: dict[str, str]  # by the number that the orders use
-    orders: list[Line]
-    mark: str  # between a count and its order
-    fields: dict[str, str]
-
-
 def read_preflib(source: Source) -> Reading | None:
     """The ballots, or None if the content is not PrefLib's, whatever the file is called."""
     start = source.text[:START]
     if _PRESENT.search(start) and not _ARROWS.search(start):
-        return _read(source.name, _present(source.name, lines_of(source.text)))
-    parts = _old(lines_of(source.text)) if _OLD.match(start) else None
-    return None if parts is None else _read(source.name, parts)
+        return _present(source.name, lines_of(source.text))
+    return _old(source.name, lines_of(source.text)) if _OLD.match(start) else None
 
 
-def _present(name: str, lines: list[Line]) -> _Parts:
+def _present(name: str, lines: list[Line]) -> Reading:
     fields, names = {}, {}
     for _, line in lines:
         if match := _FIELD.fullmatch(line):
@@ -73,56 +53,40 @@ def _present(name: str, lines: list[Line]) -> _Parts:
     first = 0 if "0" in names else 1
     if len(names) < m:
         names = {str(i): str(i) for i in range(first, first + m)} | names
-    return _Parts(names, orders, ":", fields)
+    return _read(name, names, orders, ":", fields)
 
 
-def _old(lines: list[Line]) -> _Parts | None:
+def _old(file: str, lines: list[Line]) -> Reading | None:
     m = int(lines[0][1]) if WHOLE.fullmatch(lines[0][1]) else len(lines)
     totals = _OLD_TOTALS.fullmatch(lines[m + 1][1]) if m + 1 < len(lines) else None
     pairs = [line.partition(",") for _, line in lines[1 : m + 1]]
     names = {key.strip(): name.strip().strip('"') or key for key, _, name in pairs}
     if totals is None or list(names) not in ([str(i + at) for i in range(m)] for at in (0, 1)):
         return None
-    return _Parts(names, lines[m + 2 :], ",", {"NUMBER VOTERS": totals[2]})
+    return _read(file, names, lines[m + 2 :], ",", {"NUMBER VOTERS": totals[2]})
 
 
-def _read(name: str, parts: _Parts) -> Reading:
-    check_alternatives(len(parts.names))
-    index = {key: i for i, key in enumerate(parts.names)}
+def _read(
+    file: str, names: dict[str, str], orders: list[Line], mark: str, fields: dict[str, str]
+) -> Reading:
+    """`names` are by the numbers that the orders use, and `mark` follows each count."""
 
     def parse(line: str) -> Order:
-        count, _, order = line.partition(parts.mark)
-        entries, places = _entries(order)
-        return count_of(count.strip(), example), numbered(entries, index), places
+        count, _, order = line.partition(mark)
+        return count.strip(), *_entries(order)
 
-    example = f"5{parts.mark} 2,1,3"
-    found = read_lines(name, parts.orders, parse)
-    return found._replace(
-        alternatives=distinct(parts.names),
-        notes=[
-            "The file was read as PrefLib orders.",
-            *found.notes,
-            *_broken_promises(parts, found),
-        ],
-        partial="subset" if NOT_OFFERED in parts.fields.items() else None,
-    )
-
-
-def _broken_promises(parts: _Parts, found: Reading) -> Iterator[Doubt]:
-    assert found.counts is not None
-    promised, voters = parts.fields.get("NUMBER VOTERS"), sum(found.counts.tolist())
+    found = read_lines(file, orders, parse, names)
+    notes, promised = ["The file was read as PrefLib orders."], fields.get("NUMBER VOTERS")
+    voters = 0 if found.counts is None else sum(found.counts.tolist())
     if promised and promised != str(voters):
-        yield Doubt(
-            f"The header promises {quoted(promised)} voters, and the lines hold {voters:,}. "
-            "Check that the file is whole."
-        )
-    is_short = (found.items != EMPTY).sum(axis=1) < len(parts.names)
-    if parts.fields.get("DATA TYPE", "").lower() in ("soc", "toc") and is_short.any():
-        yield Doubt(
-            "The file says that its orders are complete, yet alternatives are missing from "
-            f"{counted(int(is_short.sum()), 'line')}, first line "
-            f"{parts.orders[is_short.argmax()][0]}. Check that it is whole."
-        )
+        doubt = f"The header promises {quoted(promised)} voters, and the lines hold {voters:,}."
+        notes.append(Doubt(f"{doubt} Check that the file is whole."))
+    is_short = (found.items != EMPTY).sum(axis=1) < len(names)
+    if fields.get("DATA TYPE", "").lower() in ("soc", "toc") and is_short.any():
+        doubt = f"{counted(int(is_short.sum()), 'line')}, first line {orders[is_short.argmax()][0]}"
+        notes.append(Doubt(f"The orders should be complete, yet names are missing from {doubt}."))
+    partial = "subset" if NOT_OFFERED in fields.items() else None
+    return found._replace(notes=notes + found.notes, partial=partial)
 
 
 def _entries(order: str) -> tuple[list[str], list[int]]:

@@ -14,8 +14,8 @@ from plident.model.voters import first_change
 from plident.readers.ballots.columns import Columns, Proposal
 from plident.readers.ballots.grid import Grid, check_cells
 from plident.readers.ballots.items import Reading, check_names, read_items, repeated
-from plident.readers.ballots.layouts import ranks as sign
 from plident.readers.ballots.layouts.rankings import read_ranks
+from plident.readers.ballots.ranks import are_proper
 from plident.readers.ballots.titles import ITEM, POSITION, RANK, TASK, VOTER, WINNER, is_numbered
 from plident.readers.cells import rank
 
@@ -104,11 +104,7 @@ def _only_ranks(table: Columns, keys: list[int], item: int) -> list[int]:
     own = _gathered(values, ballot, 0)[:_ROWS_TESTED]
     counts_rows = ((own == 0) | (own == np.arange(own.shape[1]) + 1)).all()
     is_told = not counts_rows or others[0] in table.titled(POSITION)
-    return (
-        others
-        if is_told and np.median(own.max(axis=1)) > 1 and sign.is_mostly(sign.is_strict(own), own)
-        else []
-    )
+    return others if is_told and np.median(own.max(axis=1)) > 1 and are_proper(own) else []
 
 
 def _holds_flags(table: Columns, j: int) -> bool:
@@ -132,8 +128,11 @@ def _read(
 ) -> Reading:
     grid, options = table.grid, table.options
     for columns, what in ((keys, "voter"), ([item], "item")):
-        grid.refuse(grid.codes[:, columns] == 0, f"the {what} is empty. Fill it in.".format)
-    found, ballot = read_items(grid.columns([item]), options, ties=False), grid.groups(keys)
+        grid.refuse(grid.codes[:, columns] == 0, f"the {what} is empty. Fill it in.")
+    found, ballot = (
+        read_items(grid.columns([item]), options.alternatives, ties=False),
+        grid.groups(keys),
+    )
     items = _gathered(found.items[:, 0], ballot, EMPTY).astype(np.int16)
     found = found._replace(items=items, ballot_of=ballot)
     _check_tasks(table, keys, item, found)
@@ -187,11 +186,8 @@ def _places(table: Columns, j: int, ballot: Integers) -> Integers:
     places = read_ranks(column, are_scores=are_scores)[:, 0]
     is_zero = (places == 0) & (column.codes[:, 0] != 0)
     if ballot.max() > 0 and (np.bincount(ballot, is_zero) == 1).all():
-        raise column.error(
-            int(is_zero.argmax()),
-            "every voter has one rank of 0, which could be the best or unranked. Add 1 to all "
-            "ranks, or remove the rows that are unranked, or give --best last for scores.",
-        )
+        problem = "every voter has one rank of 0, which could be the best or unranked. Add 1 to all"
+        column.refuse(is_zero[:, None], f"{problem}, leave it empty, or give --best last.")
     return places
 
 

@@ -1,8 +1,7 @@
-"""A column for each alternative, which holds its place."""
+"""A column for each alternative, which holds its place. Most rows are 1, 2, 3, … in some order."""
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import compress
 
 import numpy as np
 
@@ -13,8 +12,8 @@ from plident.notes import Doubt
 from plident.readers.ballots.columns import Columns, Proposal
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading
-from plident.readers.ballots.layouts import ranks as sign
 from plident.readers.ballots.options import Names, ReadOptions
+from plident.readers.ballots.ranks import MOST, are_proper, has_tie, is_proper, narrowed
 from plident.readers.ballots.titles import is_numbered, names_places, place_in, without_question
 from plident.readers.cells import name_key, rank
 
@@ -35,50 +34,63 @@ def propose(table: Columns) -> Iterator[Proposal]:
         return
     keys = set(map(name_key, table.options.alternatives or ()))
     given = [j for j in pool if name_key(table.titles[j]) in keys]
-    groups = [g for g in table.questions(unknown) if sign.are_ranks(numbers[:, g])]
-    groups = [group for group in groups if not sign.lacks_one_of(numbers, group, pool)]
+    groups = [group for group in table.questions(unknown) if _is_question(numbers, group, pool)]
     if len(given) > 1 or (table.options.question and pool == table.free and len(groups) < 2):
         groups = [given or pool]
-    yield from (Proposal(g, partial(read_rankings, table, g)) for g in groups)
+    yield from (Proposal(group, partial(read_rankings, table, group)) for group in groups)
     if groups:
         return
-    # A column that is titled like a count or an id is an alternative only if the ranks need it.
-    found = (sign.ranked_columns(numbers, columns) for columns in (unknown, pool))
-    kept = next((own for own in found if own and not sign.lacks_one_of(numbers, own, pool)), [])
-    filled = [j for j in kept if numbers[:, j].any()]
-    if len(numbers) > 2 and numbers[:, filled].all(axis=1).mean() >= sign.MOST:
-        kept = filled  # beside complete ballots, an empty column is no alternative
-    problem = next(_problems(table, numbers, kept, unknown), None)
+    kept, problem = _ranked_columns(table, numbers, pool, unknown)
     if problem and table.options.rows is None and _are_unnamed(table.grid.columns(unknown)):
         problem = _which_way(table, unknown)
     elif problem:
-        listed = table.option("columns", kept or unknown)
-        problem += f" List the alternatives, as in {listed}, or leave a column out with --ignore."
-    yield Proposal(kept or unknown, partial(read_rankings, table, kept or unknown), problem)
+        problem += f" If these are the alternatives, give {table.option('columns', kept)}."
+        problem += " If not, list those that are, or leave a column out with --ignore."
+    yield Proposal(kept, partial(read_rankings, table, kept), problem)
 
 
-def _problems(table: Columns, numbers: Floats, kept: list[int], pool: list[int]) -> Iterator[str]:
-    own, n = numbers[:, kept or pool], len(numbers)
-    if own.max() == 1 and n > 2 and not sign.is_strict(own).all():
-        yield f"The columns {table.named(pool)} hold marks, not ranks."
-    if not kept:  # ranks may have gaps, if no column stands out and the rows seldom tie
-        second, top = np.sort(np.append(own.max(axis=0), 0))[-2:]
-        largest = own[:, own.max(axis=0).argmax()]
-        is_apart = n > 2 and (top > 3 * second or (largest[largest != 0] > second).all())
-        often_ties = n > 2 and sign.has_tie(own).mean() > (1 - sign.MOST) / 2
-        has_words = table.names(set(table.unknown) - set(pool))
-        if is_apart or often_ties or has_words or (2 * own % 1).any():
-            yield f"Most rows of {table.the(pool)} are not 1, 2, 3, … in any order, as ranks are."
-        return
-    for j in pool:
-        column, rest = numbers[:, j], numbers[:, [i for i in kept if i != j]]
-        filled = column[column != 0]
-        is_within = (filled >= 1) & (filled <= len(kept) + 2) & (2 * filled % 1 == 0)
-        if j not in kept and len(filled) and (is_within.mean() > 0.75 or not table.grid.header):
-            yield f"Nothing tells whether the column {table.named([j])} is an alternative."
-        is_idle = not len(filled) or (column > rest.max(axis=1)).all()
-        if j in kept and is_idle and n >= _ENOUGH_ROWS and len(kept) > 2:
-            yield f"The column {table.named([j])} is always last or unranked."
+def _is_question(numbers: Floats, group: list[int], pool: list[int]) -> bool:
+    """Whether the rows are ranks, perhaps with gaps, that no other column would mend."""
+    own = numbers[:, group]
+    proper, is_within = is_proper(own), (own.max(axis=1) <= len(group)) & ~has_tie(own)
+    others = (is_proper(numbers[:, [*group, j]]) for j in pool if j not in group)
+    is_ranked = own.max() > 1 and (proper | is_within)[own.any(axis=1)].mean() >= MOST
+    return bool(is_ranked) and all(other.sum() <= proper.sum() for other in others)
+
+
+def _ranked_columns(
+    table: Columns, numbers: Floats, pool: list[int], unknown: list[int]
+) -> tuple[list[int], str | None]:
+    """The columns whose numbers can be ranks, and any doubt about them."""
+    kept, n = pool, len(numbers)
+    for _ in range(3):  # each column that goes narrows the range
+        is_within = (numbers >= 1) & (numbers <= len(kept) + 1) & (2 * numbers % 1 == 0)
+        kept = [j for j in kept if is_within[:, j].sum() >= MOST * np.count_nonzero(numbers[:, j])]
+    kept = narrowed(numbers, kept, [j for j in kept if j not in unknown])
+    filled = [j for j in kept if numbers[:, j].any()]
+    if n > 2 and numbers[:, filled].all(axis=1).mean() >= MOST:
+        kept = filled  # beside complete ballots, an empty column is no alternative
+    if not are_proper(numbers[:, kept]) and _have_gaps(table, numbers[:, unknown], unknown):
+        return unknown, None
+    needed = narrowed(numbers, kept, kept, must_gain=True) if n > 2 else kept
+    if not are_proper(numbers[:, needed]):
+        return unknown, f"Most rows of {table.the(unknown)} are not 1, 2, 3, … in any order."
+    last = numbers[:, needed].argmax(axis=1)
+    for j in unknown if table.grid.header is None else kept:
+        is_idle = not numbers[:, j].any() or (np.take(needed, last) == j).all()
+        if j not in needed or (is_idle and n >= _ENOUGH_ROWS and len(needed) > 2):
+            doubt = f"Nothing tells whether {table.the([j])} is an alternative."
+            return [i for i in needed if i != j], doubt
+    return kept, None
+
+
+def _have_gaps(table: Columns, own: Floats, columns: list[int]) -> bool:
+    """Ranks may have gaps, if no column stands out and the rows seldom tie."""
+    second, top = np.sort(np.append(own.max(axis=0), 0))[-2:]
+    largest = own[:, own.max(axis=0).argmax()]
+    is_apart = top > 3 * second or (largest[largest != 0] > second).all()
+    is_odd = len(own) > 2 and (is_apart or has_tie(own).mean() > (1 - MOST) / 2)
+    return not (is_odd or (2 * own % 1).any() or table.names(set(table.unknown) - set(columns)))
 
 
 def _are_unnamed(grid: Grid) -> bool:
@@ -88,10 +100,9 @@ def _are_unnamed(grid: Grid) -> bool:
 def _which_way(table: Columns, columns: list[int]) -> str:
     codes = table.sample.codes[1:]  # the first row may give the sizes
     same = [j for j in columns if len(codes) > 2 and (codes[:, j] == codes[0, j]).all()]
-    if not same or not sign.has_tie(table.sample.codes[:, columns].astype(float)).any():
-        return WHICH_WAY
     ignore = " ".join(table.option("ignore", [j]) for j in same)
-    return f"One number fills {table.the(same)}, so it is no place: give {ignore}. {WHICH_WAY}"
+    hint = f"A column that always holds one number may be no place: {ignore} leaves it out."
+    return f"{WHICH_WAY} {hint}" if same else WHICH_WAY
 
 
 def read_rankings(table: Columns, columns: list[int]) -> Reading:
@@ -99,26 +110,22 @@ def read_rankings(table: Columns, columns: list[int]) -> Reading:
     grid, options = table.grid.columns(columns), table.options
     if options.rows is None and _are_unnamed(grid):
         raise InputError(_which_way(table, columns))
-    names = _column_names(grid, options)
+    own = _column_names(grid, options)
+    names = options.alternatives or own
     check_alternatives(len(names))
-    position = {name_key(name): i for i, name in enumerate(options.alternatives or names)}
-    numbers = [position[name_key(x)] for x in names] if options.alternatives else range(len(names))
+    position = {name_key(x): i for i, x in enumerate(names)} | {x: i for i, x in enumerate(names)}
+    numbers = np.array([position.get(x, position[name_key(x)]) for x in own], np.int16)
     places, sample = read_ranks(grid), np.nan_to_num(table.ranks[:, columns])
     _refuse_other_numbers(grid, sample, options)
-    items = np.where(places > 0, np.array(numbers[: grid.width], np.int16), np.int16(EMPTY))
     notes = [
         "The rows were read as rankings (each column is an alternative, and holds its place), "
         f"with 1 the best, from {table.the(columns)}."
     ]
-    high = list(compress(columns, sample.max(axis=0) > len(position)))
-    if high and not options.best:
-        notes.append(
-            Doubt(
-                f"Ranks under {table.named(high)} go past {len(position)}, so only their order was "
-                "used. If the largest is the best, give --best last."
-            )
-        )
-    return Reading(items, places, options.alternatives or names, notes, rows="ranking")
+    if sample.max() > len(names) and not options.best:
+        doubt = f"Ranks go past {len(names)}, so only their order was used."
+        notes.append(Doubt(f"{doubt} If the largest is the best, give --best last."))
+    items = np.where(places > 0, numbers, np.int16(EMPTY))
+    return Reading(items, places, names, notes, rows="ranking")
 
 
 def read_ranks(grid: Grid, *, are_scores: bool = False) -> Integers:
@@ -155,38 +162,28 @@ def _refuse_other_numbers(grid: Grid, sample: Floats, options: ReadOptions) -> N
             "Every row has one 0. If 0 is the best, add 1 to all ranks. If it is unranked, give "
             "--partial top, and if it is the lowest score, --best last."
         )
-    if sign.is_mostly(sign.is_proper(sample), sample):
-        values = grid.read(lambda cell: min(rank(cell) or 0, 1e9), np.float32)
-        is_odd = (2 * values % 1).any(axis=1) | (values > m).all(axis=1)
-        if is_odd.any():
-            raise grid.error(
-                int(is_odd.argmax()), "these seem to be means or sums. Remove the row."
-            )
+    if are_proper(sample):
+        is_mean = grid.read(lambda cell: 2 * (rank(cell) or 0) % 1 > 0, bool).any(axis=1)
+        is_sum = grid.read(lambda cell: (rank(cell) or 0) > m, bool).all(axis=1)
+        grid.refuse(np.c_[is_mean, is_sum], "these seem to be means or sums. Remove the row.")
 
 
 def _column_names(grid: Grid, options: ReadOptions) -> Names:
     header, given = grid.header or (), options.alternatives or ()
-    is_placed = all(map(place_in, header)) and names_places(header)
     known = set(map(name_key, given))
+    names = header if known.issuperset(map(name_key, header)) else without_question(header)
+    is_placed = all(map(place_in, header)) and names_places(header)
     if not header or is_placed or (given and is_numbered(header) and header[0] not in given):
-        names = given or tuple(str(j + 1) for j in range(grid.width))
-        if grid.width > len(names):
-            raise InputError(
-                f"There are {grid.width} columns of ranks for {len(given)} alternatives. "
-                "Name each column, and call a column of counts `count`."
-            )
-    else:
-        names = header if known.issuperset(map(name_key, header)) else without_question(header)
+        names = (*given, *map(str, range(len(given) + 1, grid.width + 1)))[: grid.width]
     for j, name in enumerate(names):
         if (given and name_key(name) not in known) or name in names[:j]:
             raise InputError(
                 f"The column {quoted(name)} is repeated, or is not among the alternatives. "
                 "Give each alternative one column."
             )
-    present = set(map(name_key, names[: grid.width]))
-    if options.partial != "subset" and (
-        lacking := [x for x in given if name_key(x) not in present]
-    ):
+    present = set(map(name_key, names))
+    lacking = [name for name in given if name_key(name) not in present]
+    if lacking and options.partial != "subset":
         raise InputError(
             f"The alternative {quoted(lacking[0])} has no column. Add one, which may be empty if "
             "nobody ranked it, or give --partial subset if it was not on offer."

@@ -9,12 +9,10 @@ from itertools import chain, combinations
 from plident.errors import InputError
 from plident.model.numbers import quoted
 from plident.readers.ballots.columns import Columns, Proposal
-from plident.readers.ballots.entries import LISTED, spelled_out, tied
 from plident.readers.ballots.items import Reading
 from plident.readers.ballots.layouts.orderings import read_orderings, read_places
 from plident.readers.ballots.layouts.rankings import WHICH_WAY, read_rankings
-from plident.readers.cells import plain
-from plident.readers.frames import NEXT
+from plident.readers.cells import LISTED, NEXT, plain, spelled_out, tied
 
 _MARKS = (">", ";", ",", "|", " ")
 _MARKUP = re.compile(r"[*^]\s*\d+$|^\d+\s*[*:]|\|\||</?\w|\b[0-9a-f]{12,}\b")
@@ -23,7 +21,7 @@ _MOST_COMPARED = 12  # places of a cell
 
 def propose(table: Columns) -> Iterator[Proposal]:
     """Each column whose cells list the same names in different orders."""
-    for j in () if table.grid.is_bare else table.free:
+    for j in table.free:
         if not table.holds_ranks(j) and (mark := _mark(table, j)):
             objection = None
             if name := next(_more_than_names(table, j, mark), None):
