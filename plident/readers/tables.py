@@ -206,4 +206,4 @@ def _csv_rows(
 
 
 def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in _LINE.finditer(text))
+    return map(re.Match.group, _LINE.finditer(text))

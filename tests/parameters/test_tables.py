@@ -49,6 +49,7 @@ SAME = {
     "as papers print": ",Bloc 1,Bloc 2\nA,.5,.1\nB,.3,.2\nC,.2,.7\nWeight,.6,.4",
     "numbered columns": "candidate,1,2\nweight,.6,.4\nA,.5,.1\nB,.3,.2\nC,.2,.7",
     "no header": "weight 60 40\nA 5 1\nB 3 2\nC 2 7",
+    "labels last": "x,y,candidate\n.6,.4,weight\n.5,.1,A\n.3,.2,B\n.2,.7,C",
     "remarks": "weight,A,B,C,Notes\n0.6,5,3,2,left wing\n0.4,1,2,7,",
     "fenced": f"```csv\n{CLEAN}```",
     "numbers after the weights": "weight,cluster,A,B,C\n0.6,1,5,3,2\n0.4,2,1,2,7",

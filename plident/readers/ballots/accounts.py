@@ -14,7 +14,7 @@ from plident.readers.ballots import voters as about
 from plident.readers.ballots.columns import Columns
 from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading, check_names
-from plident.readers.ballots.options import ReadOptions
+from plident.readers.ballots.options import WHICH_PARTIAL, ReadOptions
 from plident.readers.ballots.titles import COUNT, WEIGHT, matches
 
 _LONGEST_TOP = 10  # places that a ballot paper asks for
@@ -64,13 +64,9 @@ def ballots_of(found: Reading, options: ReadOptions, voters: Voters | None = Non
         places = -(np.arange(found.items.shape[1]) if places is None else places)
         notes.append("Each ballot was then reversed, for --best last.")
     ballots = collect(found.items, places, found.counts, found.alternatives, partial)
-    if not (options.partial or found.partial) and (
-        sign := next(_signs_of_subsets(found, places, voters), None)
-    ):
-        raise InputError(
-            f"{sign} Give --partial subset if what a ballot leaves out was not on offer, as in a "
-            "race, or --partial top if it is worse than what the ballot lists, as in an election."
-        )
+    is_said = options.partial or found.partial
+    if not is_said and (sign := next(_signs_of_subsets(found, places, voters), None)):
+        raise InputError(f"{sign} {WHICH_PARTIAL}")
     notes += ballots.notes
     if (partial, found.partial) == ("top", "subset"):
         notes.append(
@@ -104,7 +100,7 @@ def _count_column(table: Columns, rest: list[int], found: Reading, *, has_ids: b
     if table.grid.header or not options.columns:
         counts += [j for j in unsure if table.is_numeric([j]) and not table.numbers_rows(j)]
     counts = table.roles["count"] or counts
-    weights = [j for j in rest if matches(titles[j], WEIGHT) and table.is_numeric([j])]
+    weights = [j for j in rest if table.is_numeric([j]) and _may_weigh(table, j)]
     for j in () if table.roles["weights"] else weights:
         if counts or has_ids or not (_are_whole(first, j) and _repeats(found) == 0):
             raise InputError(
@@ -126,6 +122,13 @@ def _count_column(table: Columns, rest: list[int], found: Reading, *, has_ids: b
     if is_alone and not options.columns and _are_whole(first, rest[0]) and _repeats(found) == 0:
         raise _either(table, rest, "No ballot comes twice, so the column {} may count them.")
     return counts
+
+
+def _may_weigh(table: Columns, j: int) -> bool:
+    """By its title, or because its numbers are positive fractions that average 1."""
+    values = table.ranks[:, j]
+    are_scaled = len(values) > 9 and values.min() > 0 and abs(values.mean() - 1) < 0.05
+    return matches(table.titles[j], WEIGHT) or bool(are_scaled and (values % 1).any())
 
 
 def _are_whole(grid: Grid, j: int) -> bool:

@@ -52,7 +52,9 @@ def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
         grid = Grid.of_rows(f"{table.name}, row", every).cleaned(options.alternatives)
         return replace(grid, header=tuple(table.header)), []
     unused: list[int] = []
-    rows = _without_comments(_whole_cells(source, table.separator, every), table.separator, unused)
+    rows = _whole_cells(source, table.separator, every)
+    if source.is_workbook or "#" in source.text or "`" in source.text:
+        rows = _without_comments(rows, table.separator, unused)
     first = list(islice(rows, _SAMPLE_ROWS))
     top, start = _heading([row.cells for row in first], options)
     headers = [row.cells for row in first[top:start] if "ImportId" not in row.cells[0]]

@@ -5,7 +5,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import chain, count, islice
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from plident.readers.cells import is_unmarked, number
 
 MAX_CELLS = 200_000_000
 _ROWS_TESTED = 1000
+_BATCH = 200  # rows. More would outlive the young generation of the garbage collector
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,12 @@ class Grid:
         """From line numbers and cells. Short rows are filled with blanks."""
         known: defaultdict[str, int] = defaultdict(count(1).__next__, {"": 0})
         cells, lines, widths = array("i"), array("q"), array("i")
-        for line, row in rows:
-            cells.extend(map(known.__getitem__, row))
-            lines.append(line)
-            widths.append(len(row))
+        rows = iter(rows)
+        while batch := list(islice(rows, _BATCH)):
+            numbers, texts = zip(*batch, strict=True)
+            cells.fromlist([*map(known.__getitem__, chain.from_iterable(texts))])
+            lines.extend(numbers)
+            widths.extend(map(len, texts))
         width = max(widths, default=0)
         check_cells(len(lines), width)
         codes = np.zeros((len(lines), width), np.int32)
@@ -104,12 +107,17 @@ class Grid:
 
     def cleaned(self, names: Sequence[str] | None) -> "Grid":
         """With one code for 12 and 12.0, and one for all blanks but those among the given names."""
-        known: dict[str, int] = {"": 0}
-        spellings = (x if x in (names or ()) else _usual_spelling(x) for x in self.labels)
-        merged = np.array([known.setdefault(x, len(known)) for x in spellings], np.int32)
-        for code in () if names else np.flatnonzero(merged == 0)[1:]:
-            self._refuse_name_like_a_blank(code)
-        return replace(self, labels=list(known), codes=merged[self.codes])
+        labels, merged = list(self.labels), np.arange(len(self.labels), dtype=np.int32)
+        usual = enumerate(map(_usual_spelling, labels))
+        changed = [(code, x) for code, x in usual if x != labels[code] or not x]
+        known = {x: code for code, x in enumerate(labels)} | {"": 0} if changed[1:] else {}
+        for code, spelling in (
+            pair for pair in changed[1:] if labels[pair[0]] not in (names or ())
+        ):
+            if not (spelling or names):
+                self._refuse_name_like_a_blank(code)
+            merged[code], labels[code] = known.setdefault(spelling, code), spelling
+        return replace(self, labels=labels, codes=merged[self.codes]) if known else self
 
     def _refuse_name_like_a_blank(self, code: int) -> None:
         """A name stands once on most ballots, and often before another that its column has too."""

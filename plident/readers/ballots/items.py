@@ -41,10 +41,15 @@ class Reading(NamedTuple):
             return slice(None)
         return np.unique(self.ballot_of, return_index=True)[1]
 
+    @property
+    def has_sets(self) -> bool:
+        """Whether the ballots list different sets of alternatives."""
+        return bool((np.sort(self.items, axis=1) != np.sort(self.items[0])).any())
+
     def sets_of(self, groups: Integers) -> Integers:
         """How many different sets of alternatives the ballots of each group list."""
         sets = distinct_rows(np.sort(self.items, axis=1))[1]
-        return np.bincount(np.unique(groups * len(sets) + sets) // len(sets))
+        return np.bincount(groups[distinct_rows((groups * len(sets) + sets)[:, None])[0]])
 
 
 def read_items(
@@ -137,7 +142,8 @@ def check_names(grid: Grid, found: Reading, options: ReadOptions) -> None:
                 "share a row, so they may be one name in two encodings. Save the whole file as "
                 "UTF-8 or, if they are two, list all names with --alternatives."
             )
-    if len(items) < _FEWEST_ROWS or grid.is_bare or options.columns or options.alternatives:
+    is_sure = len(items) < _FEWEST_ROWS or grid.is_bare or options.columns or options.alternatives
+    if is_sure or np.bincount(items.ravel() + 1)[1:].min() > max(_MOST_STRAYS, items.shape[1]):
         return
     times = np.bincount(items[(items != EMPTY) & ~repeated(items)], minlength=len(names))
     is_copy = (items == items[0]).all(axis=1)  # as the header is, in files that were joined

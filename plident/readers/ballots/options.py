@@ -10,6 +10,11 @@ from plident.model.orders import PARTIAL, check_alternatives
 
 Names = tuple[str, ...]
 
+WHICH_PARTIAL = (
+    "Give --partial subset if what a ballot leaves out was not on offer, as in a race, or "
+    "--partial top if it is worse than what the ballot lists, as in an election."
+)
+
 
 @dataclass(frozen=True)
 class ReadOptions:

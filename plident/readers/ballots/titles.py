@@ -11,7 +11,7 @@ COUNT = re.compile(
     r"n|counts?|freq|frequency|times|num|number|multiplicity"
     r"|((n|num|number|number of|no of|of) ?)?(votes|voters|ballots)"
 )
-WEIGHT = re.compile(r"(.+ )?([a-z]*weights?|[a-z]*wgh?ts?|[a-z]{0,6}wts?|wt[a-z]+)\d*( .+)?")
+WEIGHT = re.compile(r"w|(.+ )?([a-z]*weights?|[a-z]*wgh?ts?|[a-z]{0,6}wts?|wt[a-z]+)\d*( .+)?")
 VOTER = re.compile(
     r"id|(voter|respondent|response|resp|judge|assessor|rater|user|subject|participant|person"
     rf"|worker|annotator){_ID}"

@@ -35,7 +35,7 @@ def voter_column(table: Columns, others: list[int], found: Reading) -> list[int]
         return []
     groups = [first.groups([j]) for j in people]
     is_subset = (table.options.partial or found.partial) == "subset"
-    has_offers = is_subset and found.sets_of(np.zeros_like(groups[0])).max() > 1
+    has_offers = is_subset and found.has_sets
     fitting = [
         j
         for j, ids in zip(people, groups, strict=True)

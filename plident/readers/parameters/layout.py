@@ -20,7 +20,7 @@ from plident.readers.tables import Row, Table, skipped
 _RULE = re.compile(r"[-=:+_ ]{3,}|")
 _FOOTNOTE = re.compile(r"(notes?|sources?)\b.*|[*(].*", re.I)
 _PROSE = re.compile(r".*\w[:.]( .*)?|(\S+ ){5}.*")
-_REMARKS = re.compile(r"(note|comment|remark|description)s?", re.I)
+_ASIDE = re.compile(rf"(note|comment|remark|description)s?|{CORNER.pattern}", re.I)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
@@ -46,8 +46,9 @@ def sheet_of(table: Table) -> Sheet:
     columns = [[row.cells[j] if j < len(row.cells) else "" for row in body] for j in range(width)]
     filled = [j for j in range(width) if any(columns[j]) or (titles and titles[j])]
     margin = list(takewhile(lambda j: _is_label_column(table, j, columns, titles), filled[:-1]))
-    asides = [j for j in filled[len(margin) :] if titles and _REMARKS.fullmatch(titles[j])]
-    numbers = [j for j in filled if j not in margin + asides]
+    words = [j for j in filled[len(margin) :] if not any(map(is_number, columns[j]))]
+    asides = [j for j in words if titles and titles[j] and _ASIDE.fullmatch(titles[j])]
+    numbers, margin = [j for j in filled if j not in margin + asides], margin or asides[:1]
     margin.sort(key=lambda j: (any(map(is_weight_label, columns[j])), len(set(columns[j]))))
     rows = [[_cell(table, row, j) for j in numbers] for row in body]
     row_labels = columns[margin[-1]] if margin else None
@@ -174,7 +175,8 @@ def _is_data(row: Row) -> bool:
     cells = [cell for cell in row.cells if cell]
     words = [cell for cell in cells[1:] if not is_value(cell)]
     numbers = [cell for cell in cells if is_number(cell)]
-    if is_weight_label(cells[0]) and not all(cell.isdigit() for cell in numbers):
+    holds_weights = is_weight_label(cells[0]) or (is_weight_label(cells[-1]) and is_value(cells[0]))
+    if holds_weights and not all(cell.isdigit() for cell in numbers):
         return True
     if any(map(is_weight_label, words)) or not numbers:
         return False

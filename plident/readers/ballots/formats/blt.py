@@ -18,7 +18,7 @@ from plident.readers.tables import words
 _OPENING = re.compile(r'(\s*#.*\n|\s*/\*(?s:.*?)\*/)*\s*"?\d{1,9}"?([ \t,;]+)"?\d+"?[ \t,;]*[#/\n]')
 _END = re.compile(r"(^|\s0\s)[ \t]*0[ \t,;]*(#.*)?\s+[^\d\s]", re.M)
 _CANDIDATE = re.compile(r'^"?Candidate \d+"? ?([,;\t]).*', re.M | re.I)
-_COMMENT = re.compile(r'("[^"\n]*"|^# ?ALTERNATIVE NAME.*)|/\*(?s:.*?)\*/|#.*', re.M)
+_COMMENT = re.compile(r'("[^"\n]*"|^#\s?ALTERNATIVE\sNAME.*)|/\*(?s:.*?)\*/|#.*', re.M)
 _NAMED = re.compile(r"^# ?ALTERNATIVE NAME \d+ ?: ?")
 _PARTY = re.compile(r"(.+?) ?\((.+)\)")
 
@@ -41,7 +41,7 @@ def read_blt(source: Source) -> Reading | None:
 
 
 def _ballots(lines: list[Line]) -> tuple[list[Line], list[str]]:
-    """The ballots, and the text after the last. A 0 ends a ballot, and the end of a line does not."""
+    """The ballots, and the text after the last. A 0 ends a ballot, and a new line does not."""
     ballots, own = list[Line](), list[str]()
     for at, (number, line) in enumerate(lines):
         for i, token in enumerate(tokens := line.split(), 1):

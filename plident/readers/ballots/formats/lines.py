@@ -3,7 +3,7 @@
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -18,7 +18,7 @@ WHOLE = re.compile(r"\d{1,15}", re.ASCII)
 START = 200_000  # characters in which a format must show itself
 
 Line = tuple[int, str]
-Order = tuple[str, Sequence[str], Sequence[int]]  # a count, alternatives, and the place of each
+Order = tuple[str, list[str], list[int]]  # a count, alternatives, and the place of each
 
 
 def lines_of(text: str) -> list[Line]:
@@ -44,14 +44,14 @@ def read_lines(
             if len(set(keys)) < len(keys):
                 twice = Counter(keys).most_common(1)[0][0]
                 raise InputError(f"the alternative {twice} is listed twice. Keep one place.")
-            all_items.extend(map(index.__getitem__, keys))
+            all_items.fromlist([*map(index.__getitem__, keys)])
         except KeyError as key:
             problem = f"{quoted(key.args[0])} is not one of the {len(names)} alternatives"
             raise InputError(f"{file}, line {number}: {problem}. Correct it.") from None
         except InputError as error:
             raise InputError(f"{file}, line {number}: {error}") from None
         counts.append(int(count))
-        all_places.extend(places)
+        all_places.fromlist(places)
         lengths.append(len(keys))
     if not lengths:
         raise InputError(f"{file} has a header and no ballots. Check that it is whole.")

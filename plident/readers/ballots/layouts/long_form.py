@@ -15,6 +15,7 @@ from plident.readers.ballots.columns import Columns, Proposal
 from plident.readers.ballots.grid import Grid, check_cells
 from plident.readers.ballots.items import Reading, check_names, read_items, repeated
 from plident.readers.ballots.layouts.rankings import read_ranks
+from plident.readers.ballots.options import WHICH_PARTIAL
 from plident.readers.ballots.ranks import are_proper
 from plident.readers.ballots.titles import ITEM, POSITION, RANK, TASK, VOTER, WINNER, is_numbered
 from plident.readers.cells import rank
@@ -73,6 +74,7 @@ def suggestion(table: Columns) -> str | None:
     marks = roles["rank"] + roles["chosen"] + roles["worst"] or [
         j for j in rest if j not in (*words, item) and _varies(grid, j, ballot)
     ]
+    marks.sort(key=lambda j: ((table.ranks[:, j] < 0).any(), j in table.titled(RANK, POSITION)))
     flags = [j for j in marks if _holds_flags(table, j)]
     keys.sort(key=lambda j: (j not in roles["voter"], np.count_nonzero(np.diff(grid.codes[:, j]))))
     is_person = len(keys) > 1 or keys[0] in roles["voter"] + table.titled(VOTER)
@@ -147,10 +149,13 @@ def _read(
         )
     places = _gathered(place, ballot, 0).astype(np.int32)
     voter = (table.roles["voter"] or [j for j in keys if j in table.titled(VOTER)])[:1]
-    of_voter = grid.rows(found.first_rows).groups(voter) if voter else np.arange(len(items))
-    are_signs = are_flags or (table.ranks[:, marks] < 0).any()
-    is_offer = are_signs or found.sets_of(of_voter).max() > 1
-    if is_offer or (options.partial == "subset" and found.sets_of(of_voter * 0).max() > 1):
+    has_sets = found.has_sets
+    is_offer = are_flags or (table.ranks[:, marks] < 0).any()
+    if has_sets and voter and len(keys) > 1:
+        is_offer = is_offer or found.sets_of(grid.rows(found.first_rows).groups(voter)).max() > 1
+    if has_sets and not (voter or is_offer or options.partial):
+        raise InputError(f"Each {table.named(keys)} lists other alternatives. {WHICH_PARTIAL}")
+    if is_offer or (has_sets and options.partial == "subset"):
         places[places == 0] = -1 if options.best == "last" else places.max() + 1
     items[places == 0] = EMPTY
     note = f"The rows were read in long form: a ballot for each {table.named(keys)}, with {how}."
@@ -172,8 +177,7 @@ def _check_tasks(table: Columns, keys: list[int], item: int, found: Reading) -> 
         )
     for j in set(keys) & set(table.titled(TASK)) if len(keys) > 1 else ():
         labels = list(dict.fromkeys(grid.rows(slice(_ROWS_TESTED)).cells(j)))
-        is_one_set = found.sets_of(np.zeros(len(found.items), np.int64)).max() == 1
-        if is_one_set and len(labels) > 1 and not (table.is_numeric([j]) or is_numbered(labels)):
+        if len(labels) > 1 and not (found.has_sets or table.is_numeric([j]) or is_numbered(labels)):
             raise InputError(
                 f"Every voter ranks the same items under each of {listing(labels)}. Pick one with "
                 f"--question or, if they ask the same thing, give {table.option('task', [j])}."

@@ -72,15 +72,18 @@ def _pointing(table: Columns, j: int, offer: list[int]) -> float:
 
 def _unanswered(table: Columns) -> Iterator[Proposal]:
     """Numbered columns of items, or any beside a column of tasks, that leave names out."""
-    for group in () if table.options.columns else table.questions(table.unknown):
-        if table.titled(SHEET) and len(table.names(group)) > len(group) and table.sharing(group):
+    options, is_titled = table.options, bool(table.titled(SHEET))
+    is_unsure = options.is_design and not options.partial
+    for group in () if options.columns else table.questions(table.unknown):
+        is_partial = len(table.names(group)) > len(group)
+        if (is_titled or is_unsure) and is_partial and table.sharing(group):
             objection = (
-                f"The columns {table.named(group)} seem to be sets on offer, with no answers. Name "
-                "the answers with --chosen and --worst or, if the columns are places, best first, "
-                f"give {table.option('columns', group)}."
+                f"The columns {table.named(group)} may be sets on offer, with no answers. For "
+                "--design, title them offered_1, offered_2, … Otherwise name the answers with "
+                f"--chosen or, if they are places, give {table.option('columns', group)}."
             )
             read = partial(_read, table, group, None)
-            yield Proposal(group, read, None if table.options.is_design else objection)
+            yield Proposal(group, read, None if options.is_design and is_titled else objection)
 
 
 def _read(table: Columns, offer: list[int], answers: Answers | None) -> Reading:

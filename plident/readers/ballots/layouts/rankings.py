@@ -151,9 +151,10 @@ def _refuse_other_numbers(grid: Grid, sample: Floats, options: ReadOptions) -> N
     own, m = sample[sample.any(axis=1)], grid.width
     short = own[np.count_nonzero(own, axis=1) < own.max(initial=0)]
     shares_top = len(short) > 1 and (own.max(axis=1) == own.max()).mean() > 0.9
-    if shares_top and (short == 1).any(axis=1).mean() < 0.1 and not options.best:
+    lacks_ones = len(own) > 2 and own.max() > m and (own == 1).any(axis=1).mean() < 0.5
+    if not options.best and (lacks_ones or (shares_top and (short == 1).any(axis=1).mean() < 0.1)):
         raise InputError(
-            f"Every row has a {own.max():g} and the short rows have no 1, as with points. Give "
+            f"The rows go up to {own.max():g} and many have no 1, as with points or scores. Give "
             "--best last if the largest number is the best, and --best first if not."
         )
     is_from_zero = len(own) > 2 and (np.sort(own, axis=1) == np.arange(m)).all()
