@@ -154,12 +154,13 @@ def _check(names: tuple[str, ...], counts: Integers, partial: str) -> None:
 
 
 def _best_first(items: Integers, places: Integers | None) -> tuple[Integers, Flags]:
-    items = items.astype(np.int16)
     given = np.arange(items.shape[1]) if places is None else places
-    keys = np.where(items == EMPTY, _LAST, given.astype(np.int32))
-    by_place = np.lexsort((items, keys))
-    orders = np.take_along_axis(items, by_place, axis=1)
-    keys = np.take_along_axis(keys, by_place, axis=1)
+    keys = np.where(items == EMPTY, np.int64(_LAST), given.astype(np.int32))
+    keys <<= 16  # one sort then goes by place, and within a tie by item
+    keys += items + 1
+    keys.sort(axis=1)
+    orders = keys.astype(np.int16) - np.int16(1)
+    keys >>= 16
     tied = np.zeros(orders.shape, bool)
     tied[:, 1:] = (keys[:, 1:] == keys[:, :-1]) & (orders[:, 1:] != EMPTY)
     return orders, tied
