@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parent
 
 # The environment's folder, what is installed in it, and the module that is run.
 TASKS = {
-    "demo": (".venv", ".", "plident verify examples/apa-k4.csv --sample-size 5000"),
+    "demo": (".venv", ".", "plident fit examples/ballots-top3.csv"),
     "test": (".venv-dev", ".[test,lint]", "pytest --numprocesses=auto --maxprocesses=4"),
 }
 SETTINGS = {

@@ -1,18 +1,32 @@
 """The manual's commands and Python examples give what it shows, and its links lead somewhere."""
 
 import doctest
+import os
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 
+import click
 import pytest
 
+from plident.cli.main import main
 from plident.methods.table import reaches
 from tests.conftest import ROOT
 
-PAGES = {path.name: path for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md")))}
+OUTSIDE = (
+    "README.md",
+    "CHANGELOG.md",
+    "examples/README.md",
+    "proofs/README.md",
+    "proofs/coq/README.md",
+)
+PAGES = {name: ROOT / name for name in OUTSIDE} | {
+    path.relative_to(ROOT).as_posix(): path for path in sorted(ROOT.glob("docs/**/*.md"))
+}
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
-ELSEWHERE = ("ballots.md", "subdivision.md")  # one needs a file of its own, and one takes seconds
+ELSEWHERE = ("docs/ballots.md",)  # which needs a file of its own
 DECIMAL = re.compile(r"(\d+\.\d+)")
 
 
@@ -68,6 +82,35 @@ def test_the_python_examples_give_what_they_print(checkout, page):
     assert tried and not failed
 
 
+@pytest.mark.skipif("PLIDENT_RSCRIPT" not in os.environ, reason="`make r` runs this")
+def test_the_page_for_r_prints_what_it_shows(checkout):
+    code = "".join(re.findall(r"```r\n(.*?)```", TEXTS["docs/guide/r.md"], re.S))
+    (checkout / "page.R").write_text(code, encoding="utf-8")
+    result = subprocess.run(
+        [os.environ["PLIDENT_RSCRIPT"], "page.R"],
+        env=os.environ | {"RETICULATE_PYTHON": sys.executable},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.splitlines() == re.findall(r"^#> (.*)$", code, re.M)
+
+
+def options_of(command):
+    yield from (max(each.opts, key=len) for each in command.params if each.opts[0][0] == "-")
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from options_of(command.get_command(context, name))
+
+
+def test_every_option_is_in_the_manual():
+    manual = "".join(text for name, text in TEXTS.items() if name.startswith("docs/"))
+    named = set(re.findall(r"--[\w-]+", manual))
+    named |= {option.replace("--no-", "--") for option in named}
+    assert set(options_of(main)) - named == {"--version"}
+
+
 def anchors(path):
     headings = re.findall(r"^#+ (.*)$", path.read_text(encoding="utf-8"), re.M)
     return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
@@ -76,17 +119,18 @@ def anchors(path):
 @pages_with("](")
 def test_each_link_leads_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!http)([\w./-]*)(?:#([^)]*))?\)", TEXTS[page]):
-        target = PAGES[page].parent / (file or page)
+        target = PAGES[page].parent / file if file else PAGES[page]
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), f"{file}#{anchor}"
 
 
 def test_the_readme_links_to_every_page():
-    assert {name for name in PAGES if f"(docs/{name}" not in TEXTS["README.md"]} == {"README.md"}
+    assert {name for name in PAGES if f"({name}" not in TEXTS["README.md"]} <= set(OUTSIDE)
 
 
 def test_the_table_of_sizes_is_what_the_methods_reach():
-    rows = re.findall(r"^\| (\d+) \| (\d+) \| (\d+) \| ([\d,]+) \|", TEXTS["verdicts.md"], re.M)
+    text = TEXTS["docs/theory/verdicts.md"]
+    rows = re.findall(r"^\| (\d+) \| (\d+) \| (\d+) \| ([\d,]+) \|", text, re.M)
     assert len(rows) > 8
     for row in rows:
         m, *largest = (int(cell.replace(",", "")) for cell in row)

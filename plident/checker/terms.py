@@ -1,6 +1,6 @@
 """Lengths, covariates and a noise bloc: the plain mixture to which they reduce, and what passes.
 
-docs/theory/terms.md has the proofs.
+docs/theory/verdicts.md has the proofs.
 """
 
 from collections.abc import Sequence
