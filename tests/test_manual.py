@@ -26,7 +26,7 @@ PAGES = {name: ROOT / name for name in OUTSIDE} | {
     path.relative_to(ROOT).as_posix(): path for path in sorted(ROOT.glob("docs/**/*.md"))
 }
 TEXTS = {name: path.read_text(encoding="utf-8") for name, path in PAGES.items()}
-ELSEWHERE = ("docs/ballots.md",)  # which needs a file of its own
+ELSEWHERE = ("docs/reference/ballots.md",)  # which needs a file of its own
 DECIMAL = re.compile(r"(\d+\.\d+)")
 
 
@@ -106,7 +106,7 @@ def options_of(command):
 
 def test_every_option_is_in_the_manual():
     manual = "".join(text for name, text in TEXTS.items() if name.startswith("docs/"))
-    named = set(re.findall(r"--[\w-]+", manual))
+    named = set(re.findall(r"--?[\w-]+", manual))
     named |= {option.replace("--no-", "--") for option in named}
     assert set(options_of(main)) - named == {"--version"}
 

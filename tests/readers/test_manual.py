@@ -1,4 +1,4 @@
-"""The examples of docs/ballots.md and docs/inputs.md."""
+"""The examples of docs/reference/ballots.md and docs/reference/parameters.md."""
 
 import re
 
@@ -8,7 +8,7 @@ from plident import Mixture, read_mixture
 from tests.conftest import ROOT
 
 BALLOTS, INPUTS = (
-    (ROOT / "docs" / name).read_text("utf-8") for name in ("ballots.md", "inputs.md")
+    (ROOT / "docs/reference" / name).read_text("utf-8") for name in ("ballots.md", "parameters.md")
 )
 LAYOUTS = re.findall(r"^\| [^|]+ \| `([^`]+,[^`]+)`[^|]*\| `([^`]+)`", BALLOTS, re.M)
 
