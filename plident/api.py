@@ -104,7 +104,7 @@ def judge(
         record = assessed(record, mixture, design, precision, seed)
     elif precision is not None:
         record = replace(record, precision=precision.as_json())
-    return Certificate.of(record, mixture.rounding)
+    return Certificate.of(record, design, mixture.rounding)
 
 
 def plan(

@@ -196,7 +196,7 @@ class PlackettLuceMixture(Conventions):
         array([[0.75, 0.25]])
         """
         given = {f.name: getattr(self, f.name) for f in fields(Settings) if f.name != "seed"}
-        given.update(n_jobs=self.n_jobs or 1, seed=self._seed())
+        given.update(n_jobs=1 if self.n_jobs is None else self.n_jobs, seed=self._seed())
         settings = Settings(**given)
         ballots = self._read(X, self.partial, self.alternatives).weighted(sample_weight)
         progress.tell("Counting the choices")
@@ -320,8 +320,8 @@ class PlackettLuceMixture(Conventions):
         elif self._result is not None:
             self._result = judged_again(self._result, self.mixture_, time_limit, near_rival)
         else:
-            return Certificate.of(decide(self._mixture, time_limit=time_limit))
-        return Certificate.of(self._result.proof)
+            return Certificate.of(decide(self._mixture, time_limit=time_limit), None)
+        return Certificate.of(self._result.proof, self._result.asked)
 
     @property
     def result_(self) -> Result:

@@ -21,9 +21,5 @@ class Skipped(str):
     """A step was left out, because it would have outlasted the time limit."""
 
 
-class Weighted(str):
-    """The voters were given weights."""
-
-
 class Unanswered(str):
     """The rows are sets on offer, in an order that means nothing."""

@@ -53,8 +53,8 @@ def report(
         given = subject if isinstance(subject, Certificate) else subject.verify()
         checked = check_certificate(given)  # the report says that it was checked
         titles = checked_bloc_names(bloc_names, len(checked.mixture.weights))
-        rounding = getattr(given, "rounding", None)
-        source = verdict_report(checked, rounding=rounding, names=names, bloc_names=titles)
+        known = {name: getattr(given, name, None) for name in ("given", "rounding")}
+        source = verdict_report(checked, names=names, bloc_names=titles, **known)
     else:
         source = _proof_report(subject)
     _warn(write_report(path, source))

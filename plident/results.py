@@ -9,6 +9,7 @@ from plident.certificate import format as stored
 from plident.checker.core import check_certificate
 from plident.display import blocs_frame, data_frame
 from plident.fitting import planning
+from plident.model.design import Design
 from plident.model.rounding import Rounding
 from plident.reporting import page, plan, verdict
 from plident.reporting.labels import checked_bloc_names, renamed, with_blocs
@@ -23,10 +24,10 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
     """
 
     @classmethod
-    def of(cls, record: stored.Certificate, rounding: Rounding | None = None) -> Self:
+    def of(cls, record: stored.Certificate, design: Design | None, rounding: Rounding | None = None) -> Self:
         """A checked record, with what its views need. That is no part of its JSON or equality."""
         certificate = cls(**asdict(record))
-        vars(certificate).update(rounding=rounding)
+        vars(certificate).update(given=design, rounding=rounding)
         return certificate
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -58,7 +59,8 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
     def _repr_html_(self) -> str:
         shown = self if "rounding" in vars(self) else check_certificate(self)
         warnings = [page.Text(warning, "Warning:") for warning in verdict.warnings_of(shown)]
-        return page.as_html([*verdict.answer(shown, self.rounding).blocks[:-1], *warnings])
+        answer = verdict.answer(shown, vars(self).get("given"), self.rounding)
+        return page.as_html([*answer.blocks[:-1], *warnings])
 
 
 class Plan(planning.Plan, frozen=True):

@@ -105,5 +105,5 @@ def command(
     elif details:
         show_in_full(verdict.in_full(certificate, design, mixture.rounding), later, titles)
     else:
-        show_screen(verdict.answer(certificate, mixture.rounding, titles, doubts))
+        show_screen(verdict.answer(certificate, design, mixture.rounding, titles, doubts))
     sys.exit(_STATUS[certificate.verdict])

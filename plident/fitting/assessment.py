@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from plident import progress
 from plident.certificate.format import Certificate
+from plident.errors import InputError
 from plident.fitting import intervals, remarks, resampling
 from plident.fitting.effects import covariates_of
 from plident.fitting.fit import Fit
@@ -91,7 +92,13 @@ def judged_again(result: Result, mixture: Mixture, time_limit: float, near_rival
     notes = list(map(OnBoundary, result.boundary))
     proof = decide(mixture, result.asked, time_limit=time_limit, seed=result.seed, notes=notes)
     if near_rival and result.near_rival is not None:
-        proof = Found(from_floats(result.near_rival, result.point)).added_to(proof)
+        try:
+            rival = from_floats(result.near_rival, result.point)
+        except (KeyError, IndexError, TypeError, ValueError):
+            raise InputError(
+                "The fit file's near rival cannot be read. Call verify(near_rival=False)."
+            ) from None
+        proof = Found(rival).added_to(proof)
     return replace(
         result,
         verdict=proof.verdict,

@@ -173,7 +173,7 @@ class Fit:
         return self.seek_near_rival([])
 
     def seek_near_rival(self, rivals: list[Point]) -> Found:
-        if information.size_problem(self.point.m, self.k) or self.mixture.k < self.k:
+        if information.size_problem(self.point.m, self.k):
             return Found(None)
         progress.tell("Seeking the near rival")
         settings, design = self.settings, self.data.ballots.shapes
@@ -252,9 +252,17 @@ def _tidy(point: Point) -> Point:
     return replace(
         point.reweighted(narrowed(point.weights, _WIDEST_GAP)),
         weights=_rounded(point.weights),
-        worths=np.array(list(map(_rounded, point.worths))),
+        worths=_distinct(np.array(list(map(_rounded, point.worths)))),
         lengths=None if point.lengths is None else np.array(list(map(_rounded, point.lengths))),
     )
+
+
+def _distinct(worths: Floats) -> Floats:
+    """Equal blocs would merge, and the verdict would be about fewer than were fitted."""
+    for r in reversed(range(len(worths) - 1)):  # the last may be the noise bloc
+        if (worths[r + 1 :] == worths[r]).all(axis=1).any():
+            worths[r, worths[r].argmin()] *= 1 - 1e-10 * (r + 1)
+    return worths
 
 
 def _rounded(values: Floats) -> Floats:

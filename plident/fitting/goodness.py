@@ -52,7 +52,7 @@ def _compared(table: _Table) -> dict[str, Any]:
     tables = np.vstack([observed, simulated])
     residuals = np.sqrt(tables) - np.sqrt(expected)
     misplaced = np.abs(tables - expected).sum(axis=1) / (2 * observed.sum())
-    surprise = np.abs(observed - expected) / np.sqrt(expected + 1)
+    surprise = np.where(expected > 0, np.abs(observed - expected) / np.sqrt(expected + 1), -1)
     worst = np.argsort(-surprise, kind="stable")[: min(_WORST, (expected > 0).sum())]
     return {
         "misplaced": round(float(misplaced[0]), 5),

@@ -75,7 +75,7 @@ def is_firm(
     given: Point, resamples: Sequence[Point], rivals: Sequence[Point], sample: Sample
 ) -> Flags:
     """Whether each bloc stays put in 95% of the resamples, and in every near rival."""
-    firm = ~_lacks_long_ballots(given, sample.voters)
+    firm = ~_lacks_voters(given, sample.voters)
     for rival in rivals:
         firm &= _stays(given, rival)
     if resamples:
@@ -83,11 +83,10 @@ def is_firm(
     return firm
 
 
-def _lacks_long_ballots(point: Point, voters: int) -> Flags:
-    """The blocs that expect under one voter in the longest class, on which the verdict rests."""
-    if point.lengths is None:
-        return np.zeros(point.k, bool)
-    return np.asarray(voters * point.weights * point.lengths[:, -1] < 1)
+def _lacks_voters(point: Point, voters: int) -> Flags:
+    """The blocs that expect under one voter of those on whom the verdict rests."""
+    longest = 1 if point.lengths is None else point.lengths[:, -1]
+    return np.asarray(voters * point.weights * longest < 1)
 
 
 def _stays(given: Point, other: Point) -> Flags:

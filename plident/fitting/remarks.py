@@ -21,6 +21,7 @@ BEST_AND_WORST = (
     "Best-and-worst tasks are fitted as Plackett-Luce rankings with the middle unseen, and not by "
     "the reciprocal-worth model of most MaxDiff software."
 )
+_ALIKE = 1e-4  # the most that two blocs' worths differ, to count as equal
 _UNSEEN = 0.01  # expected voters, below which a bloc's chance of a length counts as 0
 
 
@@ -32,6 +33,10 @@ def doubts_about(ballots: Ballots) -> list[str]:
 def reading(fit: Fit) -> Iterator[str]:
     """How the ballots were taken."""
     ballots = fit.data.ballots
+    if ballots.weights is not None:
+        yield f"With their survey weights, the voters are worth {fit.sample.voters:,} equal ones."
+        if zeros := np.count_nonzero(ballots.weights == 0):
+            yield f"Left out {counted(int(zeros), 'row')} of weight 0."
     yield from (note for note in ballots.notes if not isinstance(note, Doubt))
     if not ballots.is_complete.all():
         yield f"{PARTIAL[ballots.partial]} (--partial {ballots.partial})."
@@ -39,8 +44,6 @@ def reading(fit: Fit) -> Iterator[str]:
         yield BEST_AND_WORST
     elif tied := _with_ties(ballots):
         yield f"Ties, on {counted(tied, 'ballot')}, count as any of their orders."
-    if ballots.weights is not None:
-        yield f"With their survey weights, the voters are worth {fit.sample.voters:,} equal ones."
 
 
 def methods(fit: Fit) -> Iterator[str]:
@@ -78,6 +81,12 @@ def warnings(fits: Sequence[Fit]) -> list[str]:
     if best.search.moments is not None and (doubt := best.search.moments.doubt(best.k)):
         found.append(doubt)
     found += on_boundary(best)
+    gaps = np.abs(best.point.worths[:, None] - best.point.worths).max(axis=2)
+    if len(alike := np.argwhere(np.triu(gaps < _ALIKE, 1))):
+        found.append(
+            f"The worths of {_blocs(alike[0].tolist())} are next to equal, so the verdict rests "
+            "on their last digits. Try fewer blocs."
+        )
     if is_separated(best):
         found.append(
             "The covariates separate the blocs: some voters have no chance of one. Coefficients "

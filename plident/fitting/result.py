@@ -89,7 +89,7 @@ class Candidate(Struct, frozen=True):
     bic: float
     aic: float
     converged: bool
-    verdict: Verdict
+    verdict: Verdict | None = None  # the earliest fit files have it only for the chosen k
     icl: float | None = None
     entropy_r2: float | None = None
     misplaced: float | None = None
@@ -147,12 +147,43 @@ class Result(Struct, frozen=True, kw_only=True):
         """From a fit file of any format. It has no certificate yet."""
         try:
             document = _upgraded(msgspec.json.decode(text), name)
-            return msgspec.convert(document | {"certificate": None}, cls)
-        except (msgspec.DecodeError, TypeError, KeyError, AttributeError) as error:
+            result = msgspec.convert(document | {"certificate": None}, cls)
+            result._check_sizes()
+            return result
+        except (msgspec.DecodeError, TypeError, KeyError, AttributeError, ValueError) as error:
             raise InputError(
                 f"{name} is not a whole fit file: {str(error)[:200]}. Give one that `plident fit "
                 "--output` wrote, or use read_mixture for its parameters alone."
             ) from None
+
+    def _check_sizes(self) -> None:
+        k, m = self.k, len(self.alternatives)
+        parts: list[tuple[str, Any, tuple[int, ...]]] = [
+            ("components", self.components, (k, m)),
+            ("models", [each.k for each in self.models if each.k == k], (1,)),
+            ("bloc_names", self.bloc_names, (k,)),
+        ]
+        if (known := self.precision) is not None:
+            for each in filter(None, (known.standard_errors, known.lower, known.upper)):
+                parts += [("precision", each.weights, (k,)), ("precision", each.components, (k, m))]
+            parts.append(("precision", known.firm, (k,)))
+        if self.lengths is not None:
+            parts.append(("lengths", self.lengths.places, (k,)))
+        if self.goodness is not None:
+            parts.append(("goodness", self.goodness.worst[:1], (1,)))
+        if (odds := self.covariates) is not None:
+            shape = k, 1 + sum(len(effect.coding.titles) for effect in odds.effects)
+            parts += [("covariates", x, shape) for x in (odds.coefficients, odds.lower, odds.upper)]
+            parts.append(("covariates", odds.names, shape[1:]))
+            for effect in odds.effects:
+                shape = len(effect.values), k
+                parts += [("covariates", x, shape) for x in msgspec.structs.astuple(effect.shares)]
+        for key, value, size in parts:
+            if value is not None and np.array(value, object).shape != size:
+                raise ValueError(f"`{key}` does not fit {k} blocs on {m} alternatives")
+        rows = np.array([sum(self.weights), *map(sum, self.components)])
+        if min(self.weights + sum(self.components, ())) <= 0 or not np.allclose(rows, 1):
+            raise ValueError("its weights or worths are not positive shares that sum to 1")
 
     @property
     def k(self) -> int:
@@ -213,7 +244,7 @@ def _upgraded(document: dict[str, Any], name: str) -> dict[str, Any]:
             "Use read_mixture for its parameters, and name the ballots in verify(design=)."
         )
     warnings = document["warnings"]
-    return document | {
+    return {"local": None, "generic": None, **document} | {
         "format": FORMAT,
         "design": design or msgspec.to_builtins(Drawn(m, min(document["top"] or m, m - 1), 1)),
         "voters": document.get("voters", document["n"]),

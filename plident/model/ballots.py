@@ -27,6 +27,7 @@ from plident.model.orders import (
 from plident.model.pooling import pool
 from plident.model.shapes import design_of
 from plident.model.voters import Covariate, Voters, picked_rows, survey_weights
+from plident.notes import Doubt
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -176,9 +177,10 @@ class Ballots(Orders):
             return rest  # nobody listed them, so no ballot loses a place
         is_shortened = is_struck.any(axis=1) & ~self.is_complete
         if self.partial == "top" and is_shortened.any():
-            note = (
-                f"That shortened {counted(int(self.counts[is_shortened].sum()), 'ballot')} of "
-                "voters who liked what was left out, which biases a mixture's estimates."
+            shortened = counted(int(self.counts[is_shortened].sum()), "ballot")
+            note = Doubt(
+                f"Leaving out {listing(names)} shortened {shortened} of voters who liked what was "
+                "left out, which biases a mixture's estimates."
             )
             rest = replace(rest, notes=(*rest.notes, note))
         return replace(rest, struck_from=self)

@@ -11,11 +11,11 @@ def design_in(certificate: Certificate) -> Design:
     return Design(len(certificate.mixture.alternatives), certificate.design)
 
 
-def ballots_in(certificate: Certificate) -> str:
-    """The name of its design. With each bloc's own lengths, the shorter ballots count too."""
+def ballots_in(certificate: Certificate, given: Design | None = None) -> str:
+    """The name of its design, or of the one given, of which it keeps only the longest ballots."""
     if certificate.mixture.lengths is not None:
         return "the observed ballots and their lengths"
-    return design_name(design_in(certificate))
+    return design_name(given or design_in(certificate))
 
 
 def design_name(design: Design) -> str:
@@ -26,8 +26,6 @@ def design_name(design: Design) -> str:
         return name if design.repeats == 1 else f"{name}, {design.repeats:,} from each voter"
     if len(shapes) == 1 and design.is_exact:
         name = f"the observed {task_name(*shapes.pop(), design.m)}"
-    elif all(size == design.m for size, _ in shapes) and design.places:
-        name = f"the observed {task_name(design.m, design.places, design.m)}"
     else:
         name = "the observed ballots"
     return name if design.repeats == 1 else f"{name}, up to {design.repeats:,} from each voter"

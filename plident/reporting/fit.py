@@ -64,7 +64,7 @@ def in_full(result: Result) -> Iterator[Block]:
     """The answer, and then the rest."""
     yield text(size_sentence(result), *result.reading, lead="Ballots.")
     yield _blocs(result)
-    statement = statement_of(result.proof)
+    statement = statement_of(result.proof, given=result.asked)
     yield text(statement.gloss, lead=statement.headline)
     yield Answers(answers(result, brevity=1))
     yield text(*fit_sentences(result), lead="Fit.")
@@ -86,7 +86,8 @@ def in_full(result: Result) -> Iterator[Block]:
 
 
 def _answer(result: Result, brevity: int) -> list[Block]:
-    statement, head = statement_of(result.proof), [size_sentence(result), choice_sentence(result)]
+    statement = statement_of(result.proof, given=result.asked)
+    head = [size_sentence(result), choice_sentence(result)]
     reading = sorted(
         result.reading, key=lambda note: (note != BEST_AND_WORST, note.startswith("Parties"))
     )
@@ -94,7 +95,7 @@ def _answer(result: Result, brevity: int) -> list[Block]:
         text(*within([*head, *reading], 4 if brevity < 3 else 3)),
         _blocs(result),
     ]
-    if result.covariates is not None and not brevity and result.k <= _SHARE_COLUMNS:
+    if result.covariates is not None and not brevity and 1 < result.k <= _SHARE_COLUMNS:
         blocks += term_tables.shares_tables(result.covariates, _SHARE_COLUMNS)
     has_shares = len(blocks) > 2
     blocks.append(text(statement.gloss, *within(advice(result.proof), 2), lead=statement.headline))
@@ -113,7 +114,7 @@ def answers(result: Result, brevity: int, has_shares: bool = False) -> list[tupl
         lines.append(("Number of blocs", reply))
     if (covariates := result.covariates) is None:
         return lines
-    if has_shares or brevity > 1:
+    if has_shares or brevity > 1 or result.k == 1:
         lines.append(("Covariates", term_tables.which_matter(covariates)))
     else:
         names = shortened([effect.coding.name for effect in covariates.effects], 15)
@@ -217,7 +218,7 @@ def comparison(result: Result) -> Table:
             "entropy R²": shown(model.entropy_r2, ".2f"),
             "misplaced": shown(model.misplaced, ".1%"),
             "lengths": model.lengths * any(each.lengths == "bloc" for each in result.models),
-            "verdict": model.verdict.replace("_", " "),
+            "verdict": (model.verdict or "").replace("_", " "),
         }
 
     rows = list(map(cells, result.models))

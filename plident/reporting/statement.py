@@ -40,8 +40,10 @@ class Statement(NamedTuple):
     lines: list[Line]
 
 
-def statement_of(certificate: Certificate, rounding: Rounding | None = None) -> Statement:
-    """`rounding` is that of the table from which the mixture was read."""
+def statement_of(
+    certificate: Certificate, rounding: Rounding | None = None, given: Design | None = None
+) -> Statement:
+    """`rounding` is that of the table that was read, and `given` the design that was asked about."""
     design = design_in(certificate)
     lines = [
         Line("These numbers", _these_numbers(certificate, design)),
@@ -52,7 +54,7 @@ def statement_of(certificate: Certificate, rounding: Rounding | None = None) -> 
     if rounding is not None and len(rounding.weights) == len(certificate.mixture.weights):
         lines.insert(1, Line("Before rounding", _before_rounding(certificate, design, rounding)))
     headline = " ".join([f"{_headline(certificate)}.", *caveats_of(certificate)])
-    return Statement(headline, _gloss(certificate, design), lines)
+    return Statement(headline, _gloss(certificate, given or design), lines)
 
 
 def caveats_of(certificate: Certificate) -> list[str]:
@@ -90,7 +92,7 @@ def _headline(certificate: Certificate) -> str:
 
 
 def _gloss(certificate: Certificate, design: Design) -> str:
-    k, ballots = len(certificate.mixture.weights), ballots_in(certificate)
+    k, ballots = len(certificate.mixture.weights), ballots_in(certificate, design)
     terms = with_terms(certificate.mixture)
     if certificate.rival is not None:
         return (

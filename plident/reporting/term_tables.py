@@ -88,6 +88,8 @@ def largest_shift(effect: Effect) -> str:
 
 def which_matter(covariates: Covariates) -> str:
     """In one sentence."""
+    if len(covariates.coefficients) == 1:
+        return "With one bloc, the covariates have nothing to predict."
     names = [[e.coding.name for e in covariates.effects if (e.bic_change < 0) == x] for x in (1, 0)]
     earning, idle = (listing(group, len(group)) if group else "" for group in names)
     one, other = (len(group) == 1 for group in names)

@@ -20,18 +20,20 @@ from plident.reporting.near import checked_claim, firm_blocs, near_blocks, pairs
 from plident.reporting.page import Answers, Block, Text, text
 from plident.reporting.rival import advice, matched, rival_blocks, side_by_side
 from plident.reporting.screen import Screen, blocs_table, interval_text, on_one_screen, within
-from plident.reporting.statement import statement_of
+from plident.reporting.statement import Statement, statement_of
 from plident.reporting.terms import is_every_identified, left_out, with_terms
 
 
 def answer(
     certificate: Certificate,
+    design: Design | None,
     rounding: Rounding | None,
     bloc_names: Sequence[str] | None = None,
     doubts: Sequence[str] = (),
 ) -> Screen:
     """What was read, the blocs, the verdict and the answers. `doubts` have been printed."""
-    forms = [partial(_answer, certificate, rounding, bloc_names, brevity) for brevity in range(3)]
+    statement = statement_of(certificate, rounding, design)
+    forms = [partial(_answer, certificate, statement, bloc_names, brevity) for brevity in range(3)]
     later = [note for note in warnings_of(certificate) if note not in doubts]
     return on_one_screen(forms, len(certificate.mixture.weights), doubts, later, bloc_names)
 
@@ -43,7 +45,7 @@ def warnings_of(certificate: Certificate) -> list[str]:
 
 def in_full(certificate: Certificate, design: Design, rounding: Rounding | None) -> Iterator[Block]:
     """`design` is as it was given: the certificate keeps only the longest of mixed ballots."""
-    statement = statement_of(certificate, rounding)
+    statement = statement_of(certificate, rounding, design)
     yield text(*_what_was_read(certificate))
     if certificate.precision is None:
         yield from mixture_blocks(certificate.mixture)
@@ -56,7 +58,7 @@ def in_full(certificate: Certificate, design: Design, rounding: Rounding | None)
     yield Answers(statement.lines)
     yield from rivals(certificate)
     yield text(
-        f"Assumes {ballots_in(certificate)}.",
+        f"Assumes {ballots_in(certificate, design)}.",
         "Takes the numbers as exact, and every worth as positive.",
         *support(design, certificate.mixture),
         *assumptions(design, certificate.mixture),
@@ -75,10 +77,9 @@ def rivals(certificate: Certificate) -> Iterator[Block]:
 
 
 def _answer(
-    certificate: Certificate, rounding: Rounding | None, titles: Sequence[str] | None, brevity: int
+    certificate: Certificate, statement: Statement, titles: Sequence[str] | None, brevity: int
 ) -> list[Block]:
-    mixture, statement = certificate.mixture, statement_of(certificate, rounding)
-    near, firm = certificate.near_rival, firm_blocs(certificate)
+    mixture, near, firm = certificate.mixture, certificate.near_rival, firm_blocs(certificate)
     ends = near.weight_intervals if near is not None and len(mixture.weights) > 1 else ()
     intervals = [interval_text(*each) for each in ends]
     after = [("", ["firm" * is_firm for is_firm in firm])] * any(firm)

@@ -26,7 +26,8 @@ def _model_sentences(result: Result) -> list[str]:
     voters = f" from {counted(result.voters, 'voter')}" * (result.voters < result.n)
     weighted = ", with survey weights" * result.is_weighted
     method = "maximum likelihood" if result.method == "emm" else "the generalised method of moments"
-    method = "the posterior mode" if result.prior else method
+    if result.prior:
+        method = f"the posterior mode under a Gamma prior of shape {1 + result.prior:g}"
     sentences = [
         f"We fitted a mixture of {counted(result.k, 'Plackett-Luce model')} to "
         f"{counted(result.n, 'ballot')}{voters} on {len(result.alternatives):,} alternatives"

@@ -1,6 +1,7 @@
 """What a certificate says, in whole sentences for an abstract."""
 
 from plident.certificate.format import Certificate, Verdict
+from plident.model.design import Design
 from plident.model.numbers import counted
 from plident.reporting import near
 from plident.reporting.design import ballots_in
@@ -9,12 +10,12 @@ from plident.reporting.terms import with_terms
 from plident.version import __version__
 
 
-def verdict_abstract(certificate: Certificate) -> list[str]:
+def verdict_abstract(certificate: Certificate, given: Design | None) -> list[str]:
     m, k = len(certificate.mixture.alternatives), len(certificate.mixture.weights)
     return [
         f"We examined a mixture of {counted(k, 'Plackett-Luce model')} on {m:,} alternatives"
         f"{with_terms(certificate.mixture) or ','} using plident {__version__}.",
-        *claim_sentences(certificate, ballots_in(certificate)),
+        *claim_sentences(certificate, ballots_in(certificate, given)),
         "The verdict takes the weights and worths as exact.",
         *sample_sentences(certificate),
     ]

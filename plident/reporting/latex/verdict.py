@@ -52,7 +52,7 @@ def verdict_report(
     return render(
         f"method-{certificate.evidence.method}.tex.j2",
         certificate=certificate,
-        statement=statement_of(certificate, rounding),
+        statement=statement_of(certificate, rounding, given),
         ballots=ballots_in(certificate),
         assumptions=[*support(given or design, mixture), *assumptions(given or design, mixture)],
         options=TeX(_options(design) + " --noise" * (mixture.noise is not None)),
@@ -64,7 +64,7 @@ def verdict_report(
         terms=terms,
         digest=digest,
         command=[TeX(escape(line).replace(" ", "\\ ")) for line in command],
-        abstract=prose(map(named, verdict_abstract(certificate))),
+        abstract=prose(map(named, verdict_abstract(certificate, given))),
         bloc_names=bloc_names,
         named=named,
         fit=fit,
