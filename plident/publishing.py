@@ -53,8 +53,10 @@ def report(
         given = subject if isinstance(subject, Certificate) else subject.verify()
         checked = check_certificate(given)  # the report says that it was checked
         titles = checked_bloc_names(bloc_names, len(checked.mixture.weights))
-        known = {name: getattr(given, name, None) for name in ("given", "rounding")}
-        source = verdict_report(checked, names=names, bloc_names=titles, **known)
+        asked, rounding = (getattr(given, name, None) for name in ("given", "rounding"))
+        source = verdict_report(
+            checked, given=asked, rounding=rounding, names=names, bloc_names=titles
+        )
     else:
         source = _proof_report(subject)
     _warn(write_report(path, source))

@@ -24,7 +24,9 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
     """
 
     @classmethod
-    def of(cls, record: stored.Certificate, design: Design | None, rounding: Rounding | None = None) -> Self:
+    def of(
+        cls, record: stored.Certificate, design: Design | None, rounding: Rounding | None = None
+    ) -> Self:
         """A checked record, with what its views need. That is no part of its JSON or equality."""
         certificate = cls(**asdict(record))
         vars(certificate).update(given=design, rounding=rounding)

@@ -65,7 +65,7 @@ def _questionnaires(
         return
     ends, rows, times = answers.indptr, answers.indices, answers.data
     # Sorted by a hash of their shapes, so that the order of the input rows does not matter.
-    hashes = answers @ rng.integers(2**40, size=len(shape_of))[shape_of]
+    hashes = np.asarray(answers @ rng.integers(2**40, size=len(shape_of))[shape_of])
     for voter in rng.permutation(np.argsort(hashes)):
         own = slice(ends[voter], ends[voter + 1])
         yield sorted(np.repeat(shape_of[rows[own]], times[own]).tolist()), 1

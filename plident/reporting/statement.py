@@ -43,7 +43,7 @@ class Statement(NamedTuple):
 def statement_of(
     certificate: Certificate, rounding: Rounding | None = None, given: Design | None = None
 ) -> Statement:
-    """`rounding` is that of the table that was read, and `given` the design that was asked about."""
+    """`rounding` is that of the table that was read, and `given` the design as it was asked."""
     design = design_in(certificate)
     lines = [
         Line("These numbers", _these_numbers(certificate, design)),
