@@ -1,8 +1,8 @@
 """Rebuild the reports in this folder, and the proof records in proofs/.
 
-python reports/build.py [irish-1997.csv]
+python reports/build.py [irish-1997.csv [irish-1997-voters.csv]]
 
-The Irish ballots are not ours to include. Without them, that report keeps its stored source.
+The Irish ballots are not ours to include. Without them, those reports keep their stored sources.
 """
 
 import json
@@ -12,11 +12,10 @@ from pathlib import Path
 
 import plident
 from plident.certificate.parsing import convert
-from plident.estimator import results_of
+from plident.cli.answers import shell_lines
 from plident.files import write_atomically
-from plident.reporting.fit import Summary
 from plident.reporting.latex import verdict_report
-from plident.reporting.latex.fit import fit_report, shell_lines
+from plident.reporting.latex.fit import fit_report
 from plident.reporting.latex.output import CompileError, compile_pdf
 from plident.reporting.latex.proof import proof_report
 from plident.theorems.records import THEOREMS, replay, to_json
@@ -24,7 +23,13 @@ from plident.theorems.records import THEOREMS, replay, to_json
 ROOT = Path(__file__).resolve().parent.parent
 EXAMPLES = ("apa-k4.csv", "three-films-k2.json")
 IRISH = ROOT / "reports" / "irish-k4"
-IRISH_COMMAND = "plident fit irish-1997.csv -k 4 --rows ranking --report irish-k4.pdf"
+SURNAMES = {
+    "Bano": "Banotti",
+    "Roch": "Roche",
+    "McAl": "McAleese",
+    "Nall": "Nally",
+    "Scal": "Scallon",
+}
 IRISH_CREDIT = (
     "The ballots are an opinion poll on the Irish presidential election of 1997, by Irish "
     "Marketing Surveys. Gormley and Murphy (2008) studied it, and our copy came from the R package "
@@ -50,19 +55,43 @@ def sources() -> dict[Path, str]:
 
 
 def irish_sources(ballots: str) -> dict[Path, str]:
-    """The report and the certificate of IRISH_COMMAND."""
+    """The report and the certificate that the command in the report makes."""
     model = plident.PlackettLuceMixture(4, rows="ranking", random_state=0).fit(ballots)
-    certificate = model.verify()
-    (fit,), _ = results_of(model)
-    summary = Summary([fit], fit, fit.precision, {4: certificate})
-    source = fit_report(summary, shell_lines(IRISH_COMMAND.split()), IRISH_CREDIT)
-    return {IRISH.with_suffix(".tex"): source, IRISH.with_suffix(".json"): certificate.to_json()}
+    return _fit_sources(model, IRISH, "irish-1997.csv -k 4 --rows ranking")
+
+
+def irish_voters_sources(table: str) -> dict[Path, str]:
+    """Likewise, with two covariates."""
+    reading = {"rows": "ranking", "columns": SURNAMES, "covariates": ["age", "gov.sat"]}
+    ballots = plident.read_ballots(table, **reading)
+    ballots = ballots.renamed([SURNAMES[name] for name in ballots.alternatives])
+    model = plident.PlackettLuceMixture(3, lengths="shared", random_state=0).fit(ballots)
+    words = [
+        "irish-1997-voters.csv -k 3 --lengths shared --covariate age --covariate gov.sat",
+        f"--rows ranking --columns {','.join(SURNAMES)}",
+        *(f"--rename {old}={new}" for old, new in SURNAMES.items()),
+    ]
+    credit = "Age is scaled to run from 0 to 1, and gov.sat is satisfaction with the government."
+    return _fit_sources(model, IRISH.with_name("irish-covariates"), " ".join(words), credit)
+
+
+def _fit_sources(
+    model: plident.PlackettLuceMixture, stem: Path, arguments: str, *credit: str
+) -> dict[Path, str]:
+    command = shell_lines(f"plident fit {arguments} --report {stem.name}.pdf".split())
+    source = fit_report(model.result_, command, credit=" ".join([IRISH_CREDIT, *credit]))
+    return {
+        stem.with_suffix(".tex"): source,
+        stem.with_suffix(".json"): model.result_.proof.to_json(),
+    }
 
 
 def main() -> None:
     # With a fixed date, one TeX gives the same bytes each time, and git sees no change.
     os.environ |= {"SOURCE_DATE_EPOCH": "0", "FORCE_SOURCE_DATE": "1"}
-    files = sources() | (irish_sources(sys.argv[1]) if sys.argv[1:] else {})
+    files = sources()
+    for build, ballots in zip((irish_sources, irish_voters_sources), sys.argv[1:], strict=False):
+        files |= build(ballots)
     for path, text in files.items():
         write_atomically(path, text)
     irish = convert(json.loads(IRISH.with_suffix(".json").read_bytes()), plident.Certificate)

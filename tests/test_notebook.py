@@ -58,18 +58,18 @@ def test_a_certificate_shows_its_near_rival():
     certificate = plident.verify(MIXTURE, sample_size=1000)
     weight = float(certificate.near_rival.weights[0])
     assert certificate.to_frame().loc["weight", "near rival 1"] == weight
-    assert rows(certificate)["weight"][1] == f"{weight:.4f}"
+    assert (
+        f"differ by {certificate.near_rival.distance:.2g}" in rows(certificate)["1,000 ballots"][0]
+    )
 
 
-def test_a_fit_shows_its_estimates_and_then_its_verdict():
-    model = plident.PlackettLuceMixture([1, 2], n_init=2, random_state=0)
+def test_a_fit_shows_its_blocs_and_its_verdict():
+    model = plident.PlackettLuceMixture([1, 2], n_init=2, n_resamples=0, random_state=0)
     assert model._repr_html_() is None
     shown = rows(model.fit(TOP3))
-    assert {"weight", "1", "2", *model.alternatives_} <= set(shown)
-    assert "These numbers" not in shown
-    model.verify()
-    assert "These numbers" in rows(model)
-    assert "These numbers" not in rows(model.fit(TOP3))
+    assert [shown[r][0] for r in "12"] == [f"{weight:.2f}" for weight in model.weights_]
+    assert {"The model", "These numbers"} <= set(shown)
+    assert "2" not in rows(model.set_params(n_components=1).fit(TOP3))
 
 
 def test_a_fits_frame_is_its_csv_table(cli, tmp_path):

@@ -72,7 +72,9 @@ def test_a_plan_needs_a_size_within_the_limits(size):
 
 
 def answer(cli, table, *options):
-    return cli("verify", "-", *options, stdin=table).stdout
+    """From the verdict on, and on one line."""
+    paragraphs = cli("verify", "-", *options, stdin=table).stdout.split("\n\n")
+    return " ".join(" ".join(paragraphs[2:]).split())
 
 
 def as_table(mixture):
@@ -124,7 +126,7 @@ def test_replaced_zeros_are_in_the_headline_the_abstract_and_the_notebook(cli, t
     table = "weight,A,B,C,D\n0.2,0.20,0.40,0.40,0.00\n0.8,0.60,0.20,0.20,<0.01"
     (tmp_path / "fit.csv").write_text(table, "utf-8")
     words = "Printed zeros were replaced"
-    assert words in answer(cli, table, "--report", tmp_path / "proof.tex").splitlines()[0]
+    assert words in answer(cli, table, "--report", tmp_path / "proof.tex").split("No other")[0]
     assert words in (tmp_path / "proof.tex").read_text("utf-8").partition(r"\end{abstract}")[0]
     page = plident.verify(plident.read_mixture(tmp_path / "fit.csv"))._repr_html_()
     assert words in page and "Before rounding" in page

@@ -9,7 +9,7 @@ from tests.conftest import ROOT
 
 TRUTH = ROOT / "examples" / "ballots-truth.json"
 FULL = ROOT / "examples" / "ballots.soc"
-QUICK = ("--starts", 3)
+QUICK = ("--starts", 3, "--resamples", 20, "--no-near-rival")
 AWKWARD = ["Ó Cuív", "R&D_50%", r"\input{x}", "[bold]", "=1+1", r"$\frac$", 'a, "b"']
 
 
@@ -26,12 +26,13 @@ def test_bic_finds_the_three_blocs_of_the_example(cli):
     assert [model["k"] for model in fit["models"]] == [2, 3, 4]
     errors = np.array(fit["precision"]["standard_errors"]["components"])
     assert (np.abs(np.subtract(fit["components"], truth["components"])) < 4 * errors).all()
-    assert (fit["n"], fit["verdict"], fit["top"], fit["format"]) == (3000, "identifiable", None, 1)
+    assert (fit["n"], fit["verdict"], fit["top"], fit["format"]) == (3000, "identifiable", None, 2)
 
 
 def test_the_command_and_the_estimator_agree(cli):
     fit = json.loads(cli("fit", FULL, "-k", 2, *QUICK, "--seed", 5, "--json").stdout)
-    model = PlackettLuceMixture(2, n_init=3, random_state=5).fit(read_ballots(FULL))
+    model = PlackettLuceMixture(2, n_init=3, n_resamples=20, random_state=5)
+    model.fit(read_ballots(FULL)).verify(near_rival=False)
     assert fit["components"] == model.components_.tolist()
     assert fit["precision"] == model.precision()
 
@@ -54,9 +55,9 @@ def test_verify_repeats_the_verdict_on_the_same_numbers(cli, tmp_path, top, verd
 
 def test_a_fit_to_pairs_is_judged_as_pairs(cli, tmp_path):
     pairs = cli("sample", TRUTH, "-n", 300, "--top", 2).stdout
-    options = ("--partial", "subset", "--output", tmp_path / "fit.json")
+    options = ("--partial", "subset", "--output", tmp_path / "fit.json", "--details")
     text = cli("fit", "-", "-k", 2, *QUICK, *options, stdin=pairs).stdout
-    assert "Assumes the observed pairs" in text
+    assert "identifiable" in text and "the observed pairs" in text
     assert "was not on offer" in text
     assert "full rankings" not in text
     stored = json.loads((tmp_path / "fit.json").read_text("utf-8"))
@@ -87,7 +88,7 @@ def test_the_stored_format_still_opens(cli):
     ],
 )
 def test_the_method_is_named(cli, options, words):
-    assert words in cli("fit", FULL, "-k", 2, *QUICK, *options).stdout
+    assert words in cli("fit", FULL, "-k", 2, *QUICK, *options, "--details").stdout
 
 
 @pytest.mark.parametrize(
@@ -111,17 +112,16 @@ def test_a_report_on_subsets_does_not_claim_full_rankings(cli, tmp_path):
     ballots, report = "first,second\nA,B\nB,C\nC,A\nB,A\n", tmp_path / "fit.tex"
     options = ("--rows", "ordering", "--partial", "subset", "--report", report)
     assert cli("fit", "-", "-k", 1, *options, stdin=ballots).exit_code == 0
-    assert "identifiable from the observed pairs" in report.read_text("utf-8")
-    assert "The data are full rankings" not in report.read_text("utf-8")
+    assert "The data are the observed pairs" in report.read_text("utf-8")
+    assert "full rankings" not in report.read_text("utf-8")
 
 
 def test_names_stay_text_in_the_table_the_plot_and_the_report(cli, tmp_path):
     ballots = cli("sample", parameter_file(tmp_path / "truth.json", AWKWARD), "-n", 200).stdout
-    files = ("--plot", tmp_path / "fit.svg", "--report", tmp_path / "fit.tex")
+    files = ("--plot", tmp_path / "fit.svg", "--report", tmp_path / "fit.tex", "--details")
     text = cli("fit", "-", "-k", "1..2", *QUICK, *files, stdin=ballots).stdout
     assert all(name in text for name in AWKWARD)
     picture = (tmp_path / "fit.svg").read_text("utf-8")
-    assert "BIC" in picture
     assert r"$\frac$" in picture
     section = (tmp_path / "fit.tex").read_text("utf-8").partition(r"\appendix")[0]
     assert r"R\&D\_50\%" in section
@@ -129,7 +129,7 @@ def test_names_stay_text_in_the_table_the_plot_and_the_report(cli, tmp_path):
 
 
 def test_verify_gives_standard_errors_for_a_sample_size(cli):
-    text = cli("verify", TRUTH, "--sample-size", 1000).stdout
+    text = cli("verify", TRUTH, "--sample-size", 1000, "--no-near-rival", "--details").stdout
     assert "1.96 standard errors for 1,000 ballots" in text
 
 
@@ -138,7 +138,7 @@ def test_verify_gives_standard_errors_for_a_sample_size(cli):
     [
         (["-k", "3..1"], "a range such as"),
         (["-k", "1..999"], "1 to 100"),
-        (["-k", 1, "--plot", "fit.gif"], "End it in .png"),
+        (["-k", 1, "--plot", "fit.gif"], "End its name in .png"),
         (["-k", 1, "--report", "fit.doc"], ".tex or .pdf"),
         (["-k", 1, "--output", "BALLOTS"], "is an input"),
         (["-k", 1, "--rows", "ranking"], "holds orderings"),

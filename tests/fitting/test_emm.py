@@ -144,7 +144,7 @@ def test_the_other_reading_is_suggested_only_when_it_fits_far_better():
     ],
 )
 def test_best_known_log_likelihoods(shared, name, options, k, best):
-    model = fitted(read_ballots(shared / "ballots" / name, **options), k)
+    model = fitted(read_ballots(shared / "ballots" / name, **options), k, lengths="shared")
     assert model.converged_
     assert model.log_likelihood_ == pytest.approx(best, abs=0.005)
 

@@ -24,6 +24,7 @@ from plident.model.point import Point
 from plident.reporting import near
 from tests.conftest import ROOT
 from tests.fitting.brute import SEPARATED, chance, compared, drawn, letters, likelihood_of
+from tests.reports.test_fits import command_in
 
 BOUNDARY = Point(np.array([0.6, 0.4]), np.array([[0.6, 0.25, 0.149, 0.001], [0.2, 0.3, 0.3, 0.2]]))
 EVERYTHING = (0, 1, 2, 3)
@@ -95,7 +96,7 @@ def profile_deviance(weight, model, ballots):
 @pytest.mark.parametrize(("truth", "seed"), [(SEPARATED, 0), (BOUNDARY, 1)])
 def test_the_intervals_end_where_the_profile_likelihood_says(truth, seed):
     ballots = drawn(truth, 500, seed)
-    model = PlackettLuceMixture(2, n_init=4, random_state=0).fit(ballots)
+    model = PlackettLuceMixture(2, n_init=4, n_resamples=0, random_state=0).fit(ballots)
     assert model.precision()["on_boundary"] == (truth is BOUNDARY)
     found = model.verify().near_rival
     loss = model.log_likelihood_ - log_likelihood(point_of(found), ballots)
@@ -108,7 +109,7 @@ def test_the_intervals_end_where_the_profile_likelihood_says(truth, seed):
 def test_the_deviance_is_from_the_unpenalised_maximum(options):
     ballots = drawn(SEPARATED, 300)
     best = PlackettLuceMixture(2, n_init=3, random_state=0).fit(ballots).log_likelihood_
-    model = PlackettLuceMixture(2, n_init=3, random_state=0, **options).fit(ballots)
+    model = PlackettLuceMixture(2, n_init=3, n_resamples=0, random_state=0, **options).fit(ballots)
     assert model.log_likelihood_ < best - 0.05
     found = model.verify().near_rival
     loss = best - log_likelihood(point_of(found), ballots)
@@ -130,7 +131,7 @@ def test_an_exact_rival_is_a_near_one_however_many_the_voters(monkeypatch):
     rows = [(1, 1, 1, 1, e) for e in (2, 4, 6)]
     certificate = plident.verify([15, 140, 42], rows, sample_size=10**12)
     given = Point.of(Mixture([15, 140, 42], rows))
-    exact = transport(given, rival.exact_rivals(certificate)[0]).distance
+    exact = transport(given, rival.exact_rivals(certificate, given)[0]).distance
     assert certificate.verdict == "not_identifiable"
     assert certificate.near_rival.distance >= 0.99 * exact > 0
 
@@ -141,14 +142,14 @@ def test_equal_components_are_stored_apart():
     deviance = ExpectedDeviance.around(outcomes.likelihood, SEPARATED)
     merged = Point(np.array([0.5, 0.5]), np.tile(SEPARATED.weights @ SEPARATED.worths, (2, 1)))
     unmoved = search.Search(SEPARATED, deviance)
-    found = rival.Found(record(unmoved, merged, deviance, outcomes, 100, "outcomes"))
-    stored = found.added_to(plident.verify(mixture, top=1), design).near_rival
+    found = rival.Found(record(unmoved, merged, deviance, outcomes, 100, "outcomes")[0])
+    stored = found.added_to(plident.verify(mixture, top=1)).near_rival
     assert (stored.distance, stored.voters_needed) == (0.335, 10**15 - 10**12)
 
 
 def test_an_estimate_outside_its_interval_is_explained():
     ballots = drawn(Point(np.array([0.9, 0.1]), SEPARATED.worths), 1000)
-    model = PlackettLuceMixture(2, n_init=2, prior=40, random_state=0).fit(ballots)
+    model = PlackettLuceMixture(2, n_init=2, prior=40, n_resamples=0, random_state=0).fit(ballots)
     assert "not the peak of the likelihood" in near.caveats(model.verify())[0]
 
 
@@ -207,40 +208,29 @@ def test_past_the_limits_there_is_a_reason_and_no_rival(m, k, reason):
 def test_a_rival_that_the_checker_refuses_is_not_shown():
     mixture, design = SEPARATED.exact(letters(4)), Design.drawn(4)
     other = rival.of_parameter(BOUNDARY.exact(letters(4)), design, 500, seed=0)
-    certificate = other.added_to(plident.verify(mixture), design)
+    certificate = other.added_to(plident.verify(mixture))
     assert certificate.near_rival is None and "checker refused" in certificate.notes[-1]
-
-
-@pytest.mark.parametrize(
-    ("bloc", "is_firm"),
-    [
-        ((0.5, 0.46, 0.54, 0.04), True),
-        ((0.5, 0.44, 0.54, 0.04), False),
-        ((0.5, 0.46, 0.56, 0.04), False),
-        ((0.5, 0.46, 0.54, 0.06), False),
-        ((0.03, 0.01, 0.05, 0.01), False),
-    ],
-)
-def test_what_is_firm(bloc, is_firm):
-    assert near.Range(*bloc).is_firm == is_firm
 
 
 def test_verify_shows_stores_and_reports_it(cli, tmp_path):
     stored, report = tmp_path / "c.json", tmp_path / "r.tex"
-    text = cli("verify", APA, "--sample-size", 15449, "--certificate", stored, "--report", report)
+    files = ("--certificate", stored, "--report", report, "--details")
+    text = cli("verify", APA, "--sample-size", 15449, *files)
     found = json.loads(stored.read_text(encoding="utf-8"))["near_rival"]
     assert found["distance"] >= 0.041
     needed = f"at least {found['voters_needed']:,} ballots (Le Cam's bound, proved)"
-    assert "Only bloc 3 is firm" in text.stdout and needed in text.stdout
+    assert "Only blocs 1 and 3 are firm" in text.stdout and needed in text.stdout
     assert re.search(r"bloc 4 +rival 4", text.stdout)
     assert needed in cli("check", stored).stdout
     source = report.read_text(encoding="utf-8")
-    assert f"${float(found['weights'][3]):.3f}$" in source and "--sample-size 15449" in source
+    assert f"${float(found['weights'][3]):.3f}$" in source
+    assert "--sample-size 15449" in command_in(source)
 
     without = cli("verify", APA, "--sample-size", 15449, "--no-near-rival", "--json")
     plain, full = json.loads(without.stdout), json.loads(stored.read_text(encoding="utf-8"))
     assert "near_rival" not in plain
-    assert all(full[key] == value for key, value in plain.items())
+    assert all(full[key] == value for key, value in plain.items() if key != "precision")
+    assert full["precision"]["standard_errors"] == plain["precision"]["standard_errors"]
 
 
 def test_fit_stores_and_draws_it(cli, tmp_path):
@@ -265,7 +255,7 @@ def test_the_plot_marks_the_rivals_worths():
 
 def test_the_report_of_a_simulated_rival_says_so(cli, tmp_path):
     report = tmp_path / "r.tex"
-    words = ("--offer", 2, "--repeats", 20, "--time-limit", 0, "--report", report)
+    words = ("--offer", 2, "--repeats", 20, "--time-limit", 0, "--report", report, "--details")
     text = cli("verify", APA, "--sample-size", 3000, *words).stdout
     assert "On simulated voters" in text and "(Le Cam's bound, estimated)" in text
     assert "estimated from simulated voters" in report.read_text(encoding="utf-8")

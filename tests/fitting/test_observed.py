@@ -62,7 +62,9 @@ def test_mixed_lengths_are_counted_and_their_assumption_is_stated():
 
 
 def test_the_estimator_verifies_for_its_ballots():
-    model = PlackettLuceMixture(2, n_init=2, random_state=0).fit(drawn(SEPARATED, 500, top=1))
+    model = PlackettLuceMixture(2, n_init=2, n_resamples=0, random_state=0).fit(
+        drawn(SEPARATED, 500, top=1)
+    )
     certificate = model.verify()
     assert (certificate.verdict, certificate.top) == (Verdict.NOT_IDENTIFIABLE, 1)
 

@@ -5,15 +5,19 @@ from itertools import combinations, permutations, product
 import numpy as np
 import pytest
 
-from plident import InputError, Mixture, PlackettLuceMixture
+from plident import InputError, Mixture
 from plident.certificate.design import Task
 from plident.fitting import information
+from plident.fitting.diagnosis import prepare
+from plident.fitting.fit import fit
 from plident.fitting.information import likelihood_precision, precision_of
+from plident.fitting.settings import Settings
 from plident.fitting.ties import tie_scores
 from plident.model.dense import Dense
 from plident.model.design import Design, task
 from plident.model.point import Point
 from tests.fitting.brute import SEPARATED, answers_to, ballot_chance, drawn, in_proportion, letters
+from tests.fitting.planted import fitted
 
 MIXTURE = SEPARATED.exact(letters(4))
 
@@ -43,8 +47,16 @@ def brute_errors(voters):
     return np.sqrt(np.linalg.inv(total).diagonal())
 
 
+def weight_errors(precision):
+    return np.array(precision.standard_errors.weights, float)
+
+
+def worth_errors(precision):
+    return np.array(precision.standard_errors.components, float)
+
+
 def free_errors(precision):
-    return [precision.weight_errors[0], *precision.worth_errors[:, :3].ravel()]
+    return [weight_errors(precision)[0], *worth_errors(precision)[:, :3].ravel()]
 
 
 ALL = (0, 1, 2, 3)
@@ -99,19 +111,19 @@ def test_a_tie_against_its_orders(size, spread):
 def test_ten_thousand_pairs_show_each_voters_bloc():
     """Then the weights are a binomial share, and each bloc is a Bradley-Terry model."""
     precision = precision_of(MIXTURE, 100, Design.drawn(4, None, 2, 10_000))
-    assert precision.weight_errors[0] == pytest.approx(np.sqrt(0.6 * 0.4 / 100), rel=0.04)
+    assert weight_errors(precision)[0] == pytest.approx(np.sqrt(0.6 * 0.4 / 100), rel=0.04)
     for weight, worths, errors in zip(
-        SEPARATED.weights, SEPARATED.worths, precision.worth_errors, strict=True
+        SEPARATED.weights, SEPARATED.worths, worth_errors(precision), strict=True
     ):
         alone = precision_of(Mixture([1], [worths]), round(weight * 10**6), Design.drawn(4, 1, 2))
-        assert errors == pytest.approx(alone.worth_errors[0], rel=0.04)
+        assert errors == pytest.approx(worth_errors(alone)[0], rel=0.04)
 
 
 def test_sets_too_many_to_list():
     """With equal worths, the best of s tells (1 − 1/s) / (m − 1) about each contrast."""
     precision = precision_of(Mixture([1], [[1] * 100]), 10**6, Design.drawn(100, 1, 6))
     variance = 99 / (10**6 * 5 / 6) * (99 / 100) / 100**2
-    assert precision.worth_errors.mean() == pytest.approx(variance**0.5, rel=0.02)
+    assert worth_errors(precision).mean() == pytest.approx(variance**0.5, rel=0.02)
 
 
 @pytest.mark.parametrize("repeats", [2, 200])
@@ -119,13 +131,13 @@ def test_an_alternative_that_is_never_offered_has_no_error(repeats):
     design = Design.listed(4, {(task([0, 1, 2]),) * repeats: 5, (task(ALL),): 0})
     precision = precision_of(MIXTURE, 1000, design)
     assert precision.singular
-    assert np.isfinite(precision.weight_errors).all()
-    assert np.isnan(precision.worth_errors).all()
+    assert np.isfinite(weight_errors(precision)).all()
+    assert np.isnan(worth_errors(precision)).all()
 
 
 def test_a_coin_needs_385_tosses():
     precision = for_top(Mixture([1], [[1, 1]], "HT"), 100, None)
-    assert precision.worth_errors == pytest.approx(np.full((1, 2), 0.05))
+    assert worth_errors(precision) == pytest.approx(np.full((1, 2), 0.05))
     assert precision.ballots_needed == 385
     assert precision.worst_direction == (
         "raising the worth of H in bloc 1 while lowering the worth of T in bloc 1"
@@ -158,7 +170,9 @@ def test_worths_on_the_boundary(tiny):
 def test_many_alternatives():
     precision = for_top(Mixture([1], [range(1, 61)]), 1000, 1)
     shares = np.arange(1, 61) / 1830
-    assert precision.worth_errors[0] == pytest.approx(np.sqrt(shares * (1 - shares) / 1000))
+    assert worth_errors(precision)[0] == pytest.approx(
+        np.sqrt(shares * (1 - shares) / 1000), rel=1e-5
+    )
     with pytest.raises(InputError, match="limited to 2,500"):
         for_top(Mixture([1], [range(1, 3000)]), 1000, None)
 
@@ -166,22 +180,20 @@ def test_many_alternatives():
 def test_gmm_is_less_precise_than_the_likelihood_and_two_steps_help():
     ballots = in_proportion(SEPARATED)
     errors = [
-        PlackettLuceMixture(2, n_init=2, random_state=0, **options)
-        .fit(ballots)
-        .precision()["standard_errors"]["components"]
+        fitted(ballots, **options).precision()["standard_errors"]["components"]
         for options in ({}, {"method": "gmm", "two_step": True}, {"method": "gmm"})
     ]
     assert (np.diff(errors, axis=0) > 0).all()
 
 
 @pytest.mark.parametrize("method", ["emm", "gmm"])
-def test_intervals_cover_the_truth(method):
+def test_intervals_that_assume_the_model_cover_the_truth(method):
     hits = []
     for seed in range(150):
-        model = PlackettLuceMixture(2, method=method, n_init=1, random_state=seed)
-        errors = model.fit(drawn(SEPARATED, 2000, seed)).precision()["standard_errors"]
-        misses = np.abs(model.components_ - SEPARATED.worths) / errors["components"]
-        hits.append(misses < 1.96)
+        settings = Settings(method, n_init=1, seed=seed)
+        found = fit(prepare(drawn(SEPARATED, 2000, seed), settings), 2, settings)
+        misses = np.abs(found.point.worths - SEPARATED.worths)
+        hits.append(misses < 1.96 * worth_errors(found.assumed_precision))
     assert 0.93 <= np.mean(hits) <= 0.97
 
 

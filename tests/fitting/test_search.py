@@ -113,7 +113,7 @@ def test_a_bloc_of_one_long_ballot_converges():
 @pytest.mark.parametrize("limit", [1, 2, 3, 35])
 def test_one_number_of_iterations(cli, limit):
     options = ("--starts", 2, "--iterations", limit, "--time-limit", 0, "--no-near-rival")
-    result = cli("fit", FULL, "-k", 4, *options)
+    result = cli("fit", FULL, "-k", 4, *options, "--resamples", 0, "--details")
     assert re.findall(r"(\d+) iteration", result.stderr + result.stdout) == [str(limit)] * 2
 
 

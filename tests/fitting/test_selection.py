@@ -32,7 +32,7 @@ def tally(ballots):
 
 
 def model(k=2, **parameters):
-    return PlackettLuceMixture(k, n_init=2, random_state=0, **parameters)
+    return PlackettLuceMixture(k, n_init=2, n_resamples=0, random_state=0, **parameters)
 
 
 def test_rows_are_picked_in_order_and_a_silent_one_keeps_its_place():
@@ -81,12 +81,12 @@ def test_cross_validation_splits_the_weights_with_the_voters():
 
 
 @pytest.mark.parametrize("method", ["emm", "gmm"])
-def test_whole_weights_are_repeated_rows(method):
+def test_whole_weights_give_the_estimates_of_repeated_rows_but_are_not_counts(method):
     times = np.arange(len(ROWS)) % 3
     weighed = model(method=method).fit(ROWS, sample_weight=times)
     repeated = model(method=method).fit(np.repeat(ROWS, times, axis=0))
     assert weighed.components_ == pytest.approx(repeated.components_)
-    assert (weighed.bics_, weighed.precision()) == (repeated.bics_, repeated.precision())
+    assert weighed.log_likelihood_ == pytest.approx(repeated.log_likelihood_ * 180 / 300)
 
 
 def test_fractional_weights_maximise_the_weighted_likelihood():
@@ -99,9 +99,11 @@ def test_fractional_weights_maximise_the_weighted_likelihood():
     best = minimize(loss, np.zeros(4))
     fitted = model(1).fit(ROWS[:40], sample_weight=weights)
     assert fitted.components_[0] == pytest.approx(softmax(best.x), abs=1e-4)
-    assert fitted.bics_[1] == pytest.approx(3 * np.log(weights.sum()) + 2 * best.fun)
-    assert fitted.precision()["n"] == round(weights.sum())
-    assert any("Weights count as voters" in note for note in fitted.notes_)
+    n = weights.sum() ** 2 / (weights**2).sum()
+    assert fitted.bics_[1] == pytest.approx(
+        3 * max(np.log(n), 3) + 2 * best.fun * n / weights.sum()
+    )
+    assert f"the voters are worth {round(n)} equal ones" in fitted.result_.notes[0]
 
 
 @pytest.mark.parametrize("scale", [1, 0.5])
@@ -124,13 +126,11 @@ def test_the_voters_of_counted_rows_may_each_have_a_weight():
     ("weights", "parameters", "words"),
     [
         ([1, 2], {}, "one weight for each row"),
-        ([-1] * 300, {}, "from 0 to"),
-        ([np.nan] * 300, {}, "from 0 to"),
+        ([-1] * 300, {}, "from 0 up"),
+        ([np.nan] * 300, {}, "from 0 up"),
         ([0] * 300, {}, "some above 0"),
         (["many"] * 300, {}, "no number"),
-        ([10**11] * 300, {}, "add up to over"),
-        ([0.5] * 300, {"method": "gmm"}, "whole weights"),
-        (range(300), {"voter": VOTERS}, "voter v0 have different weights"),
+        (range(300), {"voter": VOTERS}, "voter 'v0' have different weights"),
     ],
 )
 def test_bad_weights(weights, parameters, words):
@@ -159,9 +159,12 @@ def test_bad_ranges(sizes):
 def test_precision_for_a_sample_size():
     mixture = SEPARATED.exact(NAMES)
     known = PlackettLuceMixture.from_mixture(mixture)
-    assert known.precision(500) == plident.verify(mixture, sample_size=500).precision
+    assert (
+        known.precision(500) == plident.verify(mixture, sample_size=500, near_rival=False).precision
+    )
     with pytest.raises(ValueError, match="Give sample_size"):
         known.precision()
     fitted = model().fit([row[:2] for row in ROWS])
+    fitted.verify(near_rival=False)
     now, later = (fitted.precision(n)["standard_errors"]["weights"][0] for n in (None, 1200))
     assert later == pytest.approx(now / 2, rel=1e-4)

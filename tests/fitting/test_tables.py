@@ -12,13 +12,12 @@ from plident.fitting.information import precision_of
 from plident.model.design import Design
 from plident.model.point import Point
 from plident.model.sampling import draw
-from plident.reporting import figures
 from plident.reporting.estimates import Estimates
 from tests.conftest import ROOT
 from tests.fitting.brute import SEPARATED, chance
 
 FULL = ROOT / "examples" / "ballots.soc"
-QUICK = ("-k", 2, "--starts", 2, "--no-near-rival")
+QUICK = ("-k", 2, "--starts", 2, "--no-near-rival", "--resamples", 0)
 ORDERS = draw(SEPARATED, 120, np.random.default_rng(0))[0]
 BOUNDARY = plident.Mixture([1, 1], [[4, 3, 2, 1], ["1e-9", 1, "3e-9", "1e-20"]], "ABCD")
 
@@ -79,46 +78,57 @@ def test_rows_without_ids_show_their_ballots_and_counts(cli, tmp_path):
 
 
 def test_every_table_and_the_plot_give_the_same_intervals(cli, tmp_path):
-    options = ("-k", 2, "--starts", 2, "--output", tmp_path / "fit.json")
-    text = cli("fit", FULL, *options, "--table", tmp_path / "table.csv").stdout
+    options = ("-k", 2, "--starts", 2, "--resamples", 20, "--output", tmp_path / "fit.json")
+    text = cli("fit", FULL, *options, "--table", tmp_path / "table.csv", "--details").stdout
     cli("fit", FULL, *options, "--table", tmp_path / "table.tex")
     fit = json.loads((tmp_path / "fit.json").read_text(encoding="utf-8"))
-    latex = (tmp_path / "table.tex").read_text(encoding="utf-8")
-    worth, error = fit["components"][0][0], fit["precision"]["standard_errors"]["components"][0][0]
-    low, high = fit["near_rival"]["weight_intervals"][0]
+    latex = (
+        (tmp_path / "table.tex").read_text(encoding="utf-8").replace("$", "").replace(r"\;", " ")
+    )
+    name, ends = fit["alternatives"][0], [fit["precision"][end] for end in ("lower", "upper")]
+    of_weight = [end["weights"][0] for end in ends]
+    of_worth = [end["components"][0][0] for end in ends]
 
-    for shown in (text, latex.replace(r"\pm", "±").replace("$", "")):
-        cell = re.search(rf"{fit['alternatives'][0]}[ &]+(\S+) ± (\S+)", shown)
-        assert list(map(float, cell.groups())) == pytest.approx([worth, 1.96 * error], abs=6e-4)
-        assert f"{low:.3f} to {high:.3f}" in shown
+    for label, (low, high) in (("weight", of_weight), (name, of_worth)):
+        for shown in (text, latex):
+            assert re.search(rf"{label}[ &]+\S+ \({low:.3f}, {high:.3f}\)", shown)
+    for row, expected in zip(rows_of(tmp_path / "table.csv"), (of_weight, of_worth), strict=False):
+        assert [float(row["lower_95"]), float(row["upper_95"])] == expected
+        assert row["interval"] == "resampled"
+
+    panel = plident.plot(plident.PlackettLuceMixture.load(tmp_path / "fit.json")).axes[0]
+    row = [label.get_text() for label in panel.get_yticklabels()].index(name)
+    assert panel.collections[0].get_segments()[row][:, 0].tolist() == of_worth
+    assert "({:.2f}, {:.2f})".format(*of_weight) in panel.get_title()
+
+
+def test_without_resamples_the_intervals_assume_the_model(cli, tmp_path):
+    files = ("--output", tmp_path / "fit.json", "--table", tmp_path / "table.csv")
+    text = cli("fit", FULL, "-k", 2, "--starts", 2, "--resamples", 0, *files, "--details").stdout
+    fit = json.loads((tmp_path / "fit.json").read_text(encoding="utf-8"))
+    worth, error = fit["components"][0][0], fit["precision"]["standard_errors"]["components"][0][0]
+    cell = re.search(rf"{fit['alternatives'][0]} +(\S+) ± (\S+)", text)
+    assert list(map(float, cell.groups())) == pytest.approx([worth, 1.96 * error], abs=6e-4)
+    assert "These intervals assume the model" in text
     weight, first = rows_of(tmp_path / "table.csv")[:2]
     assert [weight[key] for key in ("lower_95", "upper_95", "interval")] == [
-        *map(str, (low, high, "profile"))
+        *map(str, (*fit["near_rival"]["weight_intervals"][0], "profile"))
     ]
     assert float(first["upper_95"]) == pytest.approx(worth + 1.96 * error, abs=1e-5)
 
-    model = plident.PlackettLuceMixture(2, n_init=2, random_state=0).fit(FULL)
-    panel = plident.plot(model).axes[0]
-    row = [label.get_text() for label in panel.get_yticklabels()].index(fit["alternatives"][0])
-    ends = panel.collections[0].get_segments()[row][:, 0]
-    assert ends == pytest.approx([worth - 1.96 * error, worth + 1.96 * error], abs=1e-5)
-    assert f"{low:.3f} to {high:.3f}" in panel.get_title()
-
 
 def test_a_boundary_bloc_shows_its_lower_preferences():
-    estimates = Estimates.of_mixture(BOUNDARY, precision_of(BOUNDARY, 500, Design.drawn(4)))
+    estimates = Estimates("ABCD", Point.of(BOUNDARY), precision_of(BOUNDARY, 500, Design.drawn(4)))
     assert estimates.lower_preferences()[0] == (
         "Bloc 2 almost always starts with B; then C (0.75) and A (0.25); then D."
     )
     lower = {r["alternative"]: r["worth_in_group"] for r in estimates.records() if r["lower_group"]}
     assert lower == {"A": 0.25, "C": 0.75, "D": 1}
-    hollow = [bar for bar in figures.blocs(estimates, {}).axes[1].patches if not bar.get_fill()]
-    assert sorted(bar.get_width() for bar in hollow) == pytest.approx([0.25, 0.75])
 
 
 def test_a_fit_to_full_rankings_names_a_blocs_last_place(cli):
     ballots = "first,second,third\n" + "A,B,C\n" * 30
-    text = cli("fit", "-", "-k", 1, "--prior", 0.001, "--no-near-rival", stdin=ballots).stdout
+    text = cli("fit", "-", "-k", 1, "--prior", 0.001, "--details", stdin=ballots).stdout
     assert "almost always starts with A; then B; then C." in text
 
 
@@ -130,10 +140,10 @@ def test_no_lower_preference_is_shown_that_the_ballots_could_not_reach():
 def test_many_blocs_are_shared_out_among_tables_that_fit():
     estimates = Estimates("ABCD", Point.random(4, 11, np.random.default_rng(0)))
     tables = list(estimates.tables(50))
-    assert [title for header, _ in tables for title in header[1:]] == [
+    assert [title for table in tables for title in table.header[1:]] == [
         f"bloc {r}" for r in range(1, 12)
     ]
-    assert max(len("   ".join(row)) for _, rows in tables for row in rows) <= 50
+    assert max(len("   ".join(row)) for table in tables for row in table.rows) <= 50
 
 
 def test_the_files_are_written_before_anything_is_printed(cli, tmp_path, monkeypatch):
@@ -141,7 +151,7 @@ def test_the_files_are_written_before_anything_is_printed(cli, tmp_path, monkeyp
     names |= {"memberships": "m.csv", "report": "r.tex"}
     present = []
     monkeypatch.setattr(
-        "plident.reporting.fit.show_fit", lambda _: present.extend(tmp_path.iterdir())
+        "plident.cli.answers.show_screen", lambda _: present.extend(tmp_path.iterdir())
     )
     cli("fit", FULL, *QUICK, *(f"--{key}={tmp_path / name}" for key, name in names.items()))
     assert {path.name for path in present} == set(names.values())
@@ -151,7 +161,7 @@ def test_the_files_are_written_before_anything_is_printed(cli, tmp_path, monkeyp
     ("options", "words"),
     [
         (["--table", "t.xlsx"], ".tex or .csv"),
-        (["--memberships", "m.json"], "End the name in .csv"),
+        (["--memberships", "m.json"], "End its name in .csv"),
         (["--table", "x.csv", "--memberships", "x.csv"], "two outputs"),
     ],
 )

@@ -43,7 +43,8 @@ def test_every_command_ends_with_a_checked_answer(cli, mixture, design, n):
         assert cli("sample", source, *design, "-n", n, "--output", ballots).exit_code == 0
         voters = ("--voter", "voter") if "--repeats" in design else ()
         k = len(mixture["weights"])
-        fitted = cli("fit", ballots, *voters, "-k", k, "--starts", 2, "--prior", 0.01, *hasty)
+        quick = ("--starts", 2, "--prior", 0.01, "--resamples", 20)
+        fitted = cli("fit", ballots, *voters, "-k", k, *quick, *hasty)
         assert fitted.exit_code == 0
         assert plident.check(proof)
 

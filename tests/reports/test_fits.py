@@ -31,24 +31,31 @@ def command_in(source):
 @pytest.fixture(scope="module")
 def written(cli, tmp_path_factory):
     path = tmp_path_factory.mktemp("paper") / "my fit.tex"
-    cli("fit", TOP3, "-k", "1..2", "--starts", 2, "--seed", 3, "--prior", 0.1, "--report", path)
+    options = ("--prior", 0.1, "--resamples", 20)
+    cli("fit", TOP3, "-k", "1..2", "--starts", 2, "--seed", 3, *options, "--report", path)
     return path
 
 
-def test_it_opens_with_the_estimates_and_the_answers(written):
+def test_it_opens_with_the_answers_and_the_blocs(written):
     source = written.read_text(encoding="utf-8")
     body, appendix = source.split(r"\maketitle")[1].split(r"\appendix")
-    assert re.findall(r"\\section\{(.*?)\}", body)[:2] == ["The estimates", "The answers"]
+    assert re.findall(r"\\section\{(.*?)\}", body)[:2] == ["The answers", "The blocs"]
     for question in ("These numbers", "Nearby mixtures", "This size", "300 ballots"):
         assert f"\n{question} & " in body
     assert not LONG_INTEGER.search(body) and LONG_INTEGER.search(appendix)
 
 
-def test_the_abstract_has_n_the_design_the_choice_of_k_and_the_assumptions(written):
+def test_the_abstract_has_n_the_design_the_choice_of_k_and_the_test_of_fit(written):
     abstract = " ".join(written.read_text(encoding="utf-8").split(r"\end{abstract}")[0].split())
-    facts = ("300 ballots", "top-3 ballots", "lowest BIC of $k={}$1 and 2", "are independent")
-    for words in (*facts, "counts as worse", "Gamma prior", "as exact"):
+    facts = ("300 ballots", "top-3 ballots", "Of 1 and 2 components", "had the lowest BIC")
+    for words in (*facts, "Gamma prior of shape 1.1", "resamples of the voters", "misplaces"):
         assert words in abstract
+    assert not re.search(r"and \d+ more|Estimated\.", abstract)
+
+
+def test_it_states_its_assumptions(written):
+    body = " ".join(written.read_text(encoding="utf-8").split(r"\appendix")[0].split())
+    assert all(words in body for words in ("are independent", "counts as worse", "as exact"))
 
 
 def test_its_command_makes_it_again(cli, written):
@@ -65,14 +72,15 @@ def test_it_compiles_within_its_margins(tex, written):
 def test_the_program_of_a_report_from_python_makes_it_again(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     ballots, weights = plident.read_ballots(TOP3), np.linspace(0.5, 1.5, 300)
-    model = plident.PlackettLuceMixture([1, 2], n_init=2).fit(ballots, sample_weight=weights)
+    model = plident.PlackettLuceMixture([1, 2], n_init=2, n_resamples=20)
+    model.fit(ballots, sample_weight=weights)
     model.verify(near_rival=False)
     plident.report(model, "fit.tex")
     source = (tmp_path / "fit.tex").read_text(encoding="utf-8")
     (tmp_path / "fit.tex").unlink()
     exec(command_in(source), {"plident": plident, "ballots": ballots, "weights": weights})
     assert (tmp_path / "fit.tex").read_text(encoding="utf-8") == source
-    assert "Weights count as voters" in source.split(r"\end{abstract}")[0]
+    assert "with survey weights" in source.split(r"\end{abstract}")[0]
 
 
 def test_a_false_certificate_gets_no_report(tmp_path):

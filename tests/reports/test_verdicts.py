@@ -83,11 +83,11 @@ def test_each_method_has_a_report_that_opens_with_its_verdict(name):
     certificate = certificate_of(name)
     assert certificate.evidence.method == name.split(",")[0]
     source = verdict_report(certificate)
-    abstract = source.split(r"\end{abstract}")[0]
+    abstract = " ".join(source.split(r"\end{abstract}")[0].split())
     openings = {
-        "identifiable": "No rival. Proved by",
-        "not_identifiable": "A rival exists.",
-        "undecided": "Undecided.",
+        "identifiable": "The mixture is identifiable: no other",
+        "not_identifiable": "The mixture is not identifiable: another",
+        "undecided": "is undecided.",
     }
     assert [key for key, words in openings.items() if words in abstract] == [certificate.verdict]
     assert (r"\section{The rival}" in source) == (certificate.rival is not None)

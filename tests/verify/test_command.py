@@ -27,10 +27,10 @@ def test_json_is_the_certificate_and_nothing_else(cli, tmp_path):
 
 
 def test_a_rival_is_shown_beside_the_mixture(cli):
-    text = cli("verify", FILMS).stdout
-    for phrase in ("Not identifiable", "rival 1", "0.0752", "isolated", "more alternatives"):
-        assert phrase in text
-    assert "exact ties" not in text
+    short, text = (cli("verify", FILMS, *options).stdout for options in ([], ["--details"]))
+    for phrase in ("Not identifiable", "rival 1", "0.0752", "more alternatives"):
+        assert phrase in " ".join(short.split()) and phrase in text
+    assert "isolated" in text and "exact ties" not in text
 
 
 def test_a_rival_that_rests_on_ties_asks_for_more_digits(cli):
@@ -44,12 +44,12 @@ def test_short_ballots_are_told_to_be_longer(cli):
     result = cli("verify", APA, "--top", 1)
     assert result.exit_code == 3
     assert "longer ballots" in result.stdout
-    assert "top-1 ballots" in result.stdout
+    assert "top-1 ballots" in " ".join(result.stdout.split())
 
 
 def test_undecided_says_what_is_known(cli):
     five = {"weights": [1, 2, 3, 4, 5], "components": random_mixture(5, 5, Random(0)).worths}
-    result = cli("verify", "-", "--top", 3, stdin=json.dumps(five))
+    result = cli("verify", "-", "--top", 3, "--details", stdin=json.dumps(five))
     assert result.exit_code == 4
     for phrase in ("Undecided", "Nearby mixtures   No rival", "Almost every", "starts found no"):
         assert phrase in result.stdout
@@ -58,14 +58,14 @@ def test_undecided_says_what_is_known(cli):
 
 def test_a_smaller_mixture_is_announced_first(cli):
     result = cli("verify", "-", stdin="weight,A,B,C\n1,1,2,3\n1,2,4,6\n0,5,1,1")
-    assert result.stdout.startswith("The table as written has too many components")
+    assert result.stdout.startswith("1 bloc on 3 alternatives. The table as written has too many")
     assert result.exit_code == 0
 
 
 def test_names_stay_text(cli):
     names = ["Ó Cuív", "R&D_50%", r"\input{x}", "[bold]", "=1+1", ":smile:", "\x1b[2J"]
     document = {"alternatives": names, "weights": [1], "components": [[1, 2, 3, 4, 5, 6, 7]]}
-    text = cli("verify", "-", stdin=json.dumps(document)).stdout
+    text = cli("verify", "-", "--details", stdin=json.dumps(document)).stdout
     assert all(name in text for name in names[:-1])
     assert "\x1b" not in text
 
@@ -177,7 +177,7 @@ def test_the_time_is_said_to_run_out_only_if_it_did(cli, monkeypatch):
     monkeypatch.setattr("plident.methods.spans.peeling.PRIMES", ())
     quick = [method for method in METHODS if not method.is_slow]
     monkeypatch.setattr("plident.methods.ladder.METHODS", quick)
-    result = cli("verify", APA)
+    result = cli("verify", APA, "--details")
     assert "time ran out" not in result.stdout and "A step needs more time" in result.stdout
     assert "Nearby mixtures   No rival" in result.stdout and "starts found no" in result.stdout
     assert "time ran out" in cli("verify", APA, "--time-limit", 0).stdout
