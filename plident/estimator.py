@@ -6,6 +6,7 @@ from itertools import islice
 from typing import Any, NoReturn, Self, cast
 
 import numpy as np
+from msgspec import to_builtins
 
 from plident import progress
 from plident.certificate.limits import MAX_BYTES, TIME_LIMIT
@@ -32,6 +33,7 @@ from plident.model.numbers import listing
 from plident.model.point import Point
 from plident.model.sampling import draw
 from plident.readers.ballots import has_ballots, read_ballots, read_covariates
+from plident.readers.designs import stored_design
 from plident.readers.parameters import read_mixture
 from plident.readers.source import read_source
 from plident.reporting import exports, page
@@ -170,6 +172,11 @@ class PlackettLuceMixture(Conventions):
         """
         mixture, source = read_mixture(path), read_source(path, MAX_BYTES)
         result = Result.read(source.text, source.name)
+        stored_design(to_builtins(result.design), mixture.m, source.name)
+        if mixture.k < result.k:
+            raise InputError(
+                f"Two blocs of {source.name} are equal. Use read_mixture, or fit again."
+            )
         model = cls(result.k, **parameters)
         model._hold(result.point, mixture)
         model._result, model.unobserved_ = result, result.unobserved

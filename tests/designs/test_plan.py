@@ -9,7 +9,7 @@ import pytest
 import plident
 from plident.model.design import task
 from tests.fitting.brute import SEPARATED, letters
-from tests.fitting.test_precision import brute_errors
+from tests.fitting.test_precision import brute_covariance
 
 GUESS = {"weights": [6, 4], "components": SEPARATED.worths.tolist(), "alternatives": letters(4)}
 TRIPLES = list(combinations(range(4), 3))
@@ -31,15 +31,16 @@ def plan(cli, tmp_path):
 
 def test_the_voters_for_a_margin_against_brute_force(plan):
     versions = {1: TRIPLES[:3], 2: TRIPLES[1:]}
-    errors = brute_errors({tuple(map(task, offers)): 0.5 for offers in versions.values()})
+    table = brute_covariance({tuple(map(task, offers)): 0.5 for offers in versions.values()})
+    variance = max(*table.diagonal(), table[1:4, 1:4].sum(), table[4:, 4:].sum())
     for margin in (0.05, 0.02):
         (own,) = json.loads(plan(versions, "--margin", margin, "--json").stdout)["designs"]
         assert (own["verdict"], own["offer"], own["repeats"]) == ("identifiable", 3, 3)
-        assert own["voters_needed"] == ceil((1.959964 * errors.max() / margin) ** 2)
+        assert own["voters_needed"] == ceil(variance * (1.959964 / margin) ** 2)
 
 
 def test_questionnaires_that_never_link_the_alternatives(plan):
-    text = plan({1: [(0, 1)] * 2, 2: [(2, 3)] * 2}).stdout
+    text = plan({1: [(0, 1), (1, 0)], 2: [(2, 3), (3, 2)]}).stdout
     assert "Not identifiable" in text and "No number would do" in text
 
 

@@ -26,7 +26,7 @@ def for_top(mixture, n, top):
     return precision_of(mixture, n, Design.drawn(mixture.m, top))
 
 
-def brute_errors(voters):
+def brute_covariance(voters):
     """Invert the information about (weight 1, the first three worths of each component)."""
 
     def chances(x, tasks):
@@ -44,7 +44,11 @@ def brute_errors(voters):
         steps = 1e-6 * np.eye(7)
         slopes = np.array([chances(x + h, tasks) - chances(x - h, tasks) for h in steps]) / 2e-6
         total += count * (slopes / chances(x, tasks)) @ slopes.T
-    return np.sqrt(np.linalg.inv(total).diagonal())
+    return np.linalg.inv(total)
+
+
+def brute_errors(voters):
+    return np.sqrt(brute_covariance(voters).diagonal())
 
 
 def weight_errors(precision):

@@ -122,7 +122,7 @@ def test_a_damaged_list_is_one_clear_error_or_harmless(loaded, change):
         (json.dumps(STORED)[:-200], "JSON"),
         (STORED | {"format": 3}, "Upgrade plident"),
         (STORED | {"weights": [2, 1]}, "sum to 1"),
-        (STORED | {"components": [STORED["components"][1]] * 2}, "equal|distinct|same"),
+        (STORED | {"components": [STORED["components"][1]] * 2, "lengths": None}, "are equal"),
         (STORED | {"models": []}, "`models` does not fit"),
         (STORED | {"noise": 0}, "noise"),
         ({key: STORED[key] for key in ("weights", "components")}, "not a whole fit file"),

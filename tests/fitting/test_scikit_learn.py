@@ -11,7 +11,7 @@ sklearn = pytest.importorskip("sklearn")
 selection = pytest.importorskip("sklearn.model_selection")
 
 IDS = [f"v{7 * i % 40}" for i in range(120)]  # three rows each, and never in a run
-TABLE = voters(120).assign(id=IDS)
+TABLE = voters(120).sort_values("bloc").iloc[np.arange(120).reshape(40, 3).T.ravel()].assign(id=IDS)
 BALLOTS = read(TABLE, partial="top")
 
 
@@ -33,7 +33,8 @@ def test_memberships_have_a_row_for_each_voter_by_id():
     assert frame[["p_1", "p_2"]].to_numpy() == pytest.approx(expected)
     assert frame.bloc_name.tolist() == [["left", "right"][r] for r in expected.argmax(axis=1)]
     picked = found.memberships(BALLOTS[[5, 2]])
-    assert picked.equals(found.memberships().loc[[IDS[5], IDS[2]]])
+    assert picked.index.tolist() == [IDS[5], IDS[2]]
+    assert picked[["p_1", "p_2"]].to_numpy() == pytest.approx(expected[[5, 2]])
 
 
 def test_cross_val_predict_gives_each_voter_their_own_prediction():
