@@ -40,6 +40,8 @@ def command(file: str, as_json: bool, output: str | None, **options: Any) -> Non
         write_atomically(output, as_preflib(orders, path.name, origin))
         if path.suffix.lower() != f".{orders.data_type}":
             document["warnings"].append(f"PrefLib would end this file in .{orders.data_type}.")
+        if ballots.weights is not None or ballots.covariates:
+            document["warnings"].append(f"{output} cannot hold survey weights or covariates.")
         if ballots.most_answers > 1:
             document["warnings"].append(f"{output} cannot say which ballots are one voter's.")
     if as_json:

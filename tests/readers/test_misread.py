@@ -125,6 +125,8 @@ def test_a_party_is_kept_apart_from_the_name(shared):
             PAIRS,
         ),
         ("A,B,C\n90,45,10\n5,70,60\n20,15,80\n33,98,47", {}, None),
+        ("winner,loser\nA,B\nA,\nC,B", {}, None),
+        ("winner,loser\nA,B\nA,\nC,B", {"partial": "subset"}, PAIRS),
         ("race,item,rank\n1,A,1\n1,B,2\n2,B,2\n2,C,1", {}, None),
         ("Gewicht,1st,2nd\n" + "0.75,A,B\n1.25,B,A\n" * 5, {}, None),
         ("X1,X2,X3\nA,B,C\nD,C,B\nA,D,B", {"_is_design": True}, None),
@@ -151,7 +153,7 @@ def test_a_party_is_kept_apart_from_the_name(shared):
             {"task": "r", "item": "d", "rank": "p", "partial": "subset"},
             PAIRS,
         ),
-        ("id,set,item,rank\n1,1,A,1\n1,1,B,\n1,2,B,\n1,2,C,1\n2,1,A,", {}, PAIRS),
+        ("id,set,item,rank\n1,1,A,1\n1,1,B,\n1,2,B,\n1,2,C,1\n2,1,A,\n2,1,B,", {}, PAIRS),
         ("1st,2nd\n501,502\n503,501", {}, {"501>502>503": 1, "503>501>502": 1}),
         (
             "n,order\n1,1 2 3\n1,3 1 2\n1,2 3 1\n0,3 2 1",
@@ -233,6 +235,9 @@ def test_a_table_that_lacks_an_alternatives_column_is_refused():
     with pytest.raises(InputError, match="'C' has no column"):
         read_ballots(frame, alternatives=list("ABC"))
     assert read_ballots(frame, alternatives=list("ABC"), partial="subset").n == 2
+    model = plident.PlackettLuceMixture.from_mixture(Mixture([1], [[3, 2, 1]], "ABC"))
+    with pytest.raises(InputError, match="'C' has no column"):
+        model.predict(frame)
 
 
 SHEET = "task,item_1,item_2,item_3\n1,A,B,C\n2,D,C,B\n3,A,D,B\n"

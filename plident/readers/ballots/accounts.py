@@ -7,6 +7,7 @@ import numpy as np
 
 from plident.errors import InputError
 from plident.model.ballots import EMPTY, Ballots, Integers, Voters, collect
+from plident.model.numbers import counted
 from plident.model.orders import distinct_rows
 from plident.model.single import agreement
 from plident.notes import Doubt
@@ -19,6 +20,7 @@ from plident.readers.ballots.titles import COUNT, WEIGHT, matches
 
 _LONGEST_TOP = 10  # places that a ballot paper asks for
 _UNSURE = ("#", "n", "num", "number")  # over counts, or over the numbers of the rows
+_MOST_LOST = 0.03  # of the ballots
 _OPPOSED = -0.4  # a correlation. Races gave -0.85, and none of 148 elections under -0.1
 
 
@@ -43,6 +45,8 @@ def accounted_for(table: Columns, used: list[int], found: Reading) -> Ballots:
     if ids and not roles["voter"]:
         role = "voters, since ids repeat. See --no-voter" if voter else "ids of the rows"
         notes.append(f"The column {table.named(ids)} was read as the {role}.")
+    for role, what in (("weights", "Survey weights"), ("covariate", "Covariates")):
+        notes += [f"{what} are under {table.named(roles[role])}."] if roles[role] else []
     if unused := [j for j in rest if j not in ids + counts]:
         note = f"Not used: {table.the(unused)}."
         hint = Doubt(f"{note} To use one, see --columns, --count and --voter.")
@@ -67,6 +71,13 @@ def ballots_of(found: Reading, options: ReadOptions, voters: Voters | None = Non
     is_said = options.partial or found.partial
     if not is_said and (sign := next(_signs_of_subsets(found, places, voters), None)):
         raise InputError(f"{sign} {WHICH_PARTIAL}")
+    if partial == "subset" and options.partial is None:
+        lone = int(ballots.row_counts[(found.items != EMPTY).sum(axis=1) == 1].sum())
+        if lone > _MOST_LOST * ballots.row_counts.sum():
+            raise InputError(
+                f"Only one alternative is on offer in {counted(lone, 'ballot')}, which would be "
+                "lost. Fill in the others, or give --partial subset to go on without them."
+            )
     notes += ballots.notes
     if (partial, found.partial) == ("top", "subset"):
         notes.append(

@@ -60,6 +60,9 @@ def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
     headers = [row.cells for row in first[top:start] if "ImportId" not in row.cells[0]]
     if start == len(first):
         raise InputError(f"{source.name} has no ballots. Check that it was saved.")
+    if top and not headers and " " not in " ".join(first[top - 1].cells):
+        problem = "this may be a title or a ballot. Remove it, or add a header such as 1st,2nd"
+        raise InputError(f"{source.name}, line {first[top - 1].line}: {problem}.")
     unused += [row.line for row in first[:top]]
     body: Iterable[Row] = chain(first[start:], rows)
     if heading := [row.cells for row in first[top:start] if None in map(number, row.cells)]:
@@ -142,7 +145,9 @@ def _heading(rows: list[Cells], options: ReadOptions) -> tuple[int, int]:
     tops = range(min(len(rows) - 1, _MOST_TITLE_ROWS) or 1) if rows else ()
     wide = [at for at in tops if 2 * len(rows[at]) > width]
     known = (at for at in wide if named & words[at] or (is_header(rows[at]) and not recurs(at)))
-    if (top := next(known, None)) is None:
+    if (top := next(known, None)) is None and width == 1 == max(map(len, rows)):
+        return 0, int(len(words[0]) == 1 < max(map(len, words)) and not recurs(0))
+    if top is None:
         top = next((at for at in tops if 2 * len(rows[at]) > max(2, width) or recurs(at)), 0)
         if len(rows) < 2 or not _heads_columns(rows[top:], words[top:], recurs(top)):
             return top, top

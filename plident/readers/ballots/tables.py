@@ -113,8 +113,8 @@ def _proposal(table: Columns) -> Proposal:
     if guesses:
         return max(guesses, key=lambda guess: len(guess.columns))
     raise InputError(
-        f"Nothing tells which of {table.the(table.free)} hold ballots. List them with --columns "
-        "or, if each row is one item of a ballot, give --task, --item, and --rank or --chosen."
+        f"Nothing tells which of {table.the(range(table.grid.width))} hold ballots. List them with "
+        "--columns or, if a row is one item of a ballot, give --task, --item and --rank."
     )
 
 

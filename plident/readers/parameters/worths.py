@@ -47,7 +47,7 @@ def _with_reference(sheet: Sheet, options: TableOptions) -> Sheet:
     """Logit programs leave out the alternative that they hold at 0."""
     if isinstance(name := options.reference, str):
         rows = [[Cell(0, sheet.name), *row] for row in sheet.rows]
-        labels = [name, *(sheet.column_labels or [""] * len(sheet.rows[0]))]
+        labels = [name, *(sheet.column_labels or [""] * len(sheet.column_names))]
         return replace(sheet, rows=rows, column_labels=labels)
     for values, places in sheet.lines if name is None else ():
         slack = len(values) * 10.0 ** -max(*places, 1) / 2

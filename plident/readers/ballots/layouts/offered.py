@@ -54,7 +54,8 @@ def _offers(table: Columns, answers: Answers) -> list[list[int]]:
     """The columns that are titled alike or share names, if the best answer chooses among them."""
     rest = [j for j in table.unknown if j not in answers]
     alike = [g for g in table.questions(rest) if not are_proper(np.nan_to_num(table.ranks[:, g]))]
-    linked = table.sharing(j for j in rest if not table.is_numeric([j]))
+    words = [j for j in rest if not table.is_numeric([j])]
+    linked = [words] if len(words) == 2 else table.sharing(words)
     groups = alike + [g for g in linked if not any(set(g) & set(other) for other in alike)]
     j = min(answers, key=answers.__getitem__)
     offers = [g for g in groups if table.repeats(j, g) > 0.5 and not table.is_numeric(g)]
@@ -91,7 +92,7 @@ def _read(table: Columns, offer: list[int], answers: Answers | None) -> Reading:
     grid = table.grid.columns(offer)
     found = read_items(grid, table.options.alternatives, ties=False)._replace(partial="subset")
     is_one = (found.items[:, 0] == found.items[:, -1]) & (grid.width == 2)
-    found.items[is_one, 1:] = EMPTY  # a pair of one alternative says nothing, and is dropped
+    found.items[is_one] = EMPTY  # a pair of one alternative says nothing, and is dropped
     refuse_repeats(grid, found)
     if not answers:
         pair = f"Each row was read as a pair, of which {table.named(offer[:1])} is the better."

@@ -159,7 +159,8 @@ def _beside(table: Columns, columns: list[int]) -> Iterator[str]:
     ]
     if sum(map(len, chain(*(table.entries[j] for j in columns)))) >= 3 * len(table.names(columns)):
         most = 1 if table.grid.header else n - 1  # names of a place. A column of ids has n
-        beside = [j for j in beside if len(table.names([j])) <= most or table.draws_on(j, others)]
+        few = [j for j in beside if len(table.names([j])) <= most or not all(table.entries[j])]
+        beside = [j for j in beside if j in few or table.draws_on(j, others)]
     weak = [j for j in columns if table.grid.header and not table.draws_on(j, columns)]
     for j in weak + beside:
         yield f"Nothing tells whether the column {table.named([j])} is a place."

@@ -17,7 +17,7 @@ from plident.readers.ballots.ranks import MOST, are_proper, has_tie, is_proper, 
 from plident.readers.ballots.titles import is_numbered, names_places, place_in, without_question
 from plident.readers.cells import name_key, rank
 
-_ENOUGH_ROWS = 6  # to tell a column that is always last from an alternative
+_ENOUGH_ROWS = 10  # to tell a column that is always last from an alternative
 WHICH_WAY = (
     "Nothing tells whether a row such as 2,3,1 means that alternative 2 is best (an ordering) "
     "or that alternative 1 is second (a ranking). Give --rows ordering or --rows ranking "
