@@ -127,6 +127,7 @@ def test_a_party_is_kept_apart_from_the_name(shared):
         ("A,B,C\n90,45,10\n5,70,60\n20,15,80\n33,98,47", {}, None),
         ("winner,loser\nA,B\nA,\nC,B", {}, None),
         ("winner,loser\nA,B\nA,\nC,B", {"partial": "subset"}, PAIRS),
+        ("left,right,winner\nA,B,A\nD,D,D\nC,B,C", {}, PAIRS),
         ("race,item,rank\n1,A,1\n1,B,2\n2,B,2\n2,C,1", {}, None),
         ("Gewicht,1st,2nd\n" + "0.75,A,B\n1.25,B,A\n" * 5, {}, None),
         ("X1,X2,X3\nA,B,C\nD,C,B\nA,D,B", {"_is_design": True}, None),

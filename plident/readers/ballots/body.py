@@ -51,10 +51,18 @@ def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
     if table.header is not None:
         grid = Grid.of_rows(f"{table.name}, row", every).cleaned(options.alternatives)
         return replace(grid, header=tuple(table.header)), []
+    grid, unused = _of_file(source, table.separator, every, options)
+    return grid, [*table.notes, *skipped(unused, "a title, a comment or a total")]
+
+
+def _of_file(
+    source: Source, separator: str | None, every: Iterator[Row], options: ReadOptions
+) -> tuple[Grid, list[int]]:
+    """The grid, and the lines that were passed over."""
     unused: list[int] = []
-    rows = _whole_cells(source, table.separator, every)
+    rows = _whole_cells(source, separator, every)
     if source.is_workbook or "#" in source.text or "`" in source.text:
-        rows = _without_comments(rows, table.separator, unused)
+        rows = _without_comments(rows, separator, unused)
     first = list(islice(rows, _SAMPLE_ROWS))
     top, start = _heading([row.cells for row in first], options)
     headers = [row.cells for row in first[top:start] if "ImportId" not in row.cells[0]]
@@ -73,7 +81,7 @@ def grid_of(source: Any, options: ReadOptions) -> tuple[Grid, list[str]]:
     while len(grid.lines) > 1 and _is_footer(grid):
         unused.append(int(grid.lines[-1]))
         grid = grid.rows(slice(-1))
-    return _under(headers, grid), [*table.notes, *skipped(unused, "a title, a comment or a total")]
+    return _under(headers, grid), unused
 
 
 def _bare(data: Any) -> Grid:

@@ -90,9 +90,9 @@ def _unanswered(table: Columns) -> Iterator[Proposal]:
 def _read(table: Columns, offer: list[int], answers: Answers | None) -> Reading:
     """What was on offer and has no place ties between the best and the worst."""
     grid = table.grid.columns(offer)
+    is_one = (grid.codes[:, 0] == grid.codes[:, -1]) & (grid.width == 2)
+    grid.codes[is_one] = 0  # a pair of one alternative says nothing, and is dropped
     found = read_items(grid, table.options.alternatives, ties=False)._replace(partial="subset")
-    is_one = (found.items[:, 0] == found.items[:, -1]) & (grid.width == 2)
-    found.items[is_one] = EMPTY  # a pair of one alternative says nothing, and is dropped
     refuse_repeats(grid, found)
     if not answers:
         pair = f"Each row was read as a pair, of which {table.named(offer[:1])} is the better."
@@ -115,6 +115,7 @@ def _read(table: Columns, offer: list[int], answers: Answers | None) -> Reading:
 def _chosen(table: Columns, j: int, offer: list[int], found: Reading) -> Integers:
     """The alternatives that a column of answers names or points to, in each row."""
     column, ways = table.grid.columns([j]), table.pointers(offer)
+    column.codes[(found.items == EMPTY).all(axis=1)] = 0
     cells = {code: cell for code, cell in column.used().items() if cell not in found.alternatives}
     column.codes[np.isin(column.codes, [c for c in cells if _TIE.fullmatch(plain(cells[c]))])] = 0
     are_names = not cells and table.titled(OFFERED)
