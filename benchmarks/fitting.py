@@ -151,7 +151,7 @@ def million():
     with tempfile.TemporaryDirectory() as folder:
         path, result = Path(folder, "ballots.csv"), Path(folder, "fit.json")
         survey = draw_survey(LARGE, Design.drawn(10), 10**6, np.random.default_rng(0))
-        path.write_text(as_csv(survey, NAMES), encoding="utf-8")
+        path.write_text("".join(as_csv(survey, NAMES)), encoding="utf-8")
         whole = ("-m", "plident", "fit", str(path), "-k", "4")
         for name, arguments in {"search alone": command(path, 4), "defaults": whole}.items():
             cost = measure(*arguments, "--output", str(result))

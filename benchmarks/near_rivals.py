@@ -167,7 +167,7 @@ def million(_arguments):
     survey = draw_survey(truth, Design.drawn(10), 10**6, rng)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "million.csv")
-        path.write_text(as_csv(survey, list("ABCDEFGHIJ")), encoding="utf-8")
+        path.write_text("".join(as_csv(survey, list("ABCDEFGHIJ"))), encoding="utf-8")
         del survey
         compare(path, "-k", "4", repeats=1)
 

@@ -50,14 +50,16 @@ def _try_writing(target: Path) -> None:
 
 
 def write_atomically(
-    path: PathLike, content: str | bytes, inputs: Iterable[PathLike | None] = ()
+    path: PathLike, content: str | bytes | Iterable[str], inputs: Iterable[PathLike | None] = ()
 ) -> None:
     """Write the whole content or, on any failure, leave the path as it was."""
     ensure_writable([path], inputs)
-    data = content.encode() if isinstance(content, str) else content
+    parts = [content] if isinstance(content, str | bytes) else content
+    data = (part.encode() if isinstance(part, str) else part for part in parts)
     try:
         if os.path.exists(path) and not os.path.isfile(path):
-            Path(path).write_bytes(data)  # a device or a pipe must not be renamed over
+            with open(path, "wb") as stream:  # a device or a pipe must not be renamed over
+                stream.writelines(data)
         else:
             _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
@@ -68,11 +70,11 @@ def _draft_of(target: Path) -> Path:
     return target.with_name(f".plident-{os.urandom(6).hex()}.tmp")
 
 
-def _replace(target: Path, data: bytes) -> None:
+def _replace(target: Path, data: Iterable[bytes]) -> None:
     draft = _draft_of(target)
     try:
         with draft.open("xb") as stream:
-            stream.write(data)
+            stream.writelines(data)
             stream.flush()
             os.fsync(stream.fileno())
         if target.exists():

@@ -73,6 +73,8 @@ class Design:
         links = Links(self.m)
         for task in tasks:
             links.join(range(self.m) if isinstance(self.stated, Drawn) else task.offered)
+            if links.is_whole:
+                break
         return links.split(range(self.m))
 
     def shows(self, questions: Sequence[Question]) -> bool:

@@ -1,5 +1,6 @@
 """`plident sample`: random ballots from a mixture."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -62,22 +63,23 @@ def command(
     with status("Drawing ballots"):
         survey = draw_survey(Point.of(mixture), design, n, np.random.default_rng(seed), top)
         write = _preflib if ending in PREFLIB_ENDINGS else _csv
-        text = write(survey, mixture.alternatives, Path(output or ""))
-    if output is None:
-        click.echo(text.encode(), nl=False)
-    else:
-        write_atomically(output, text)
+        parts = write(survey, mixture.alternatives, Path(output or ""))
+        if output is not None:
+            write_atomically(output, parts)
+            return
+    for part in parts:
+        click.echo(part.encode(), nl=False)
 
 
-def _preflib(survey: "Survey", names: tuple[str, ...], output: Path) -> str:
+def _preflib(survey: "Survey", names: tuple[str, ...], output: Path) -> Iterable[str]:
     from plident.reporting.preflib import Orders, as_preflib
 
     if lost := _lost_in_preflib(survey):
         raise InputError(f"PrefLib's format cannot say {lost}. End the output in .csv.")
-    return as_preflib(Orders.drawn(survey, names), output.name, "synthetic")
+    return [as_preflib(Orders.drawn(survey, names), output.name, "synthetic")]
 
 
-def _csv(survey: "Survey", names: tuple[str, ...], output: Path) -> str:
+def _csv(survey: "Survey", names: tuple[str, ...], output: Path) -> Iterable[str]:
     """CSV that reads back with the same names. Failing that, PrefLib, if the ending allows it."""
     from plident.reporting.ballots import as_csv
     from plident.reporting.preflib import Orders, as_preflib
@@ -98,7 +100,7 @@ def _csv(survey: "Survey", names: tuple[str, ...], output: Path) -> str:
             f"End the output in .{orders.data_type}, for PrefLib's format."
         )
     warn(f"{problem}, so the ballots are in PrefLib's format.")
-    return as_preflib(orders, output.name, "synthetic")
+    return [as_preflib(orders, output.name, "synthetic")]
 
 
 def _lost_in_preflib(survey: "Survey") -> str | None:
@@ -121,7 +123,7 @@ def _survives_csv(survey: "Survey", names: tuple[str, ...], separator: str) -> b
         expected = {names[i] for i in np.unique(probe.offered) if i != EMPTY}
     else:
         expected = set(names)
-    source = Source("the sample", as_csv(probe, names, separator).encode())
+    source = Source("the sample", "".join(as_csv(probe, names, separator)).encode())
     try:
         ballots = ballots_in(source, ReadOptions(partial="top", no_voter=True))
     except InputError:

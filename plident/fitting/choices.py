@@ -12,18 +12,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, vstack
+from scipy.sparse import csr_array, vstack
 
 from plident.errors import InputError
+from plident.fitting.products import Matrix, quickest
 from plident.fitting.ties import TiedChoices, subsets_of
 from plident.model.ballots import EMPTY, Ballots, Flags, Floats, Integers, distinct_rows
 
-MAX_CELLS = 500_000_000  # distinct ballots times alternatives
+MAX_CELLS = 500_000_000  # distinct top ballots times alternatives
 MAX_MEMBERS = 100_000_000  # of all distinct choice sets together
-_SMALL = 10_000  # cells of a matrix
-_MOST_DENSE = 10_000_000
-
-Matrix = Floats | csr_array | csc_array
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class Choices:
     @classmethod
     def of(cls, ballots: Ballots) -> "Choices":
         """A record for each distinct ballot. It walks through them all, a place at a time."""
-        if len(ballots.counts) * ballots.m > MAX_CELLS:
+        if ballots.partial == "top" and len(ballots.counts) * ballots.m > MAX_CELLS:
             raise _too_large(f"{MAX_CELLS:,} distinct ballots times alternatives")
         builder = _Builder(ballots)
         for place, size, rows, left in _steps(ballots):
@@ -95,12 +92,20 @@ class Choices:
 
         `uses` has how often each event occurs in each component.
         """
-        start = len(self.winner)
-        wins, visits = self._by_winner @ uses[:start], self._by_set @ uses[:start]
+        start, (wins, visits) = len(self.winner), self.totals(uses)
         for ties in self.ties:
             ties.add_tallies(uses[start : start + len(ties.items)], masses, wins, visits)
             start += len(ties.items)
-        return wins, np.asarray(self._by_member @ (visits / masses))
+        return wins, self.exposure(visits / masses)
+
+    def totals(self, uses: Floats) -> tuple[Floats, Floats]:
+        """Of the single choices: each alternative's wins, and the visits to each choice set."""
+        singles = uses[: len(self.winner)]
+        return np.asarray(self._by_winner @ singles), np.asarray(self._by_set @ singles)
+
+    def exposure(self, of_sets: Floats) -> Floats:
+        """For each alternative, the sum over the choice sets that hold it."""
+        return np.asarray(self._by_member @ of_sets)
 
     def slopes(self, worths: Floats) -> Floats:
         """Of each record's log-probability in each component: records × log-worths × components."""
@@ -124,7 +129,7 @@ class Choices:
             sets.append(ties.beaten().ravel())
         rows, columns = np.concatenate(winners), np.concatenate(sets)
         won = csr_array((np.ones(len(rows)), (rows, columns)), shape=self._by_member.shape)
-        return np.asarray(((won @ self.members).toarray() > 0) & ~np.eye(self.m, dtype=bool))
+        return np.asarray(((won @ self.members) > 0).toarray() & ~np.eye(self.m, dtype=bool))
 
     @cached_property
     def _members(self) -> Matrix:
@@ -143,49 +148,58 @@ class Choices:
         return quickest(_listing([self.offered[:, None]], self.members.shape[0])).T
 
 
-def quickest(matrix: csr_array) -> Matrix:
-    """A matrix that is small or mostly full multiplies faster as an array."""
-    cells = matrix.shape[0] * matrix.shape[1]
-    return matrix.toarray() if cells <= min(_SMALL + 4 * matrix.nnz, _MOST_DENSE) else matrix
-
-
 def _steps(ballots: Ballots) -> Iterator[tuple[int, int, Integers, Flags]]:
-    """The ballots with an event of each size at each place, and what is left to them there."""
+    """The ballots with an event of each size at each place, and what is left to them there.
+
+    That has a column for each alternative or, on subsets, for each of the ballot's own entries.
+    """
     orders, (count, width) = ballots.orders, ballots.orders.shape
+    is_top, columns = ballots.partial == "top", _columns(ballots)
     everyone = np.arange(count)
-    left = np.full((count, ballots.m + 1), ballots.partial == "top")  # EMPTY is the last column
-    left[everyone[:, None], orders] = True
+    left = np.full((count, (ballots.m if is_top else width) + 1), is_top)  # the last is for EMPTY
+    left[everyone[:, None], columns] = True
     sizes = np.ones(orders.shape, np.int16)
     for place in reversed(range(width - 1)):
         sizes[:, place] += sizes[:, place + 1] * ballots.tied[:, place + 1]
     for place in range(width):
         begins = (orders[:, place] != EMPTY) & ~ballots.tied[:, place]
-        if ballots.partial == "subset":  # its last place is certain
+        if not is_top:  # its last place is certain
             begins &= place + sizes[:, place] < ballots.lengths
         for size in np.flatnonzero(np.bincount(sizes[begins, place])):
             rows = np.flatnonzero(begins & (sizes[:, place] == size))
             yield place, int(size), rows, left[rows, :-1]
-        left[everyone, orders[:, place]] = False
+        left[everyone, columns[:, place]] = False
+
+
+def _columns(ballots: Ballots) -> Integers:
+    """Where each entry of the ballots stands in a table of what is left."""
+    orders = ballots.orders
+    if ballots.partial == "top":
+        return orders
+    return np.where(orders == EMPTY, EMPTY, np.arange(orders.shape[1], dtype=np.int16))
 
 
 class _Builder:
     """Numbers the distinct events and choice sets as the steps come."""
 
     def __init__(self, ballots: Ballots) -> None:
-        self.ballots = ballots
+        self.ballots, self.columns = ballots, _columns(ballots)
         self.sets: list[csr_array[np.bool_]] = []
         self.set_count = self.member_count = 0
         self.found: defaultdict[int, list[_Found]] = defaultdict(list)
 
     def add(self, place: int, size: int, rows: Integers, left: Flags) -> None:
-        first_set, set_of_row = distinct_rows(np.packbits(left, axis=1))
-        items = self.ballots.orders[rows, place : place + size]
+        orders, event = self.ballots.orders, slice(place, place + size)
+        is_top, items = self.ballots.partial == "top", orders[rows, event]
+        on_offer = np.packbits(left, axis=1) if is_top else np.sort(orders[rows, place:], axis=1)
+        first_set, set_of_row = distinct_rows(on_offer)
         keys = np.hstack([set_of_row.astype(np.int32)[:, None].view(np.int16), items])
         first, event_of_row = distinct_rows(keys)
         if size == 1:
-            sets = self._number(left[first_set])[set_of_row[first], None]
+            sets = self._number(rows[first_set], left[first_set])[set_of_row[first], None]
         else:
-            sets = np.column_stack([self._number(s) for s in subsets_of(items[first], left[first])])
+            subsets = subsets_of(self.columns[rows[first], event], left[first])
+            sets = np.column_stack([self._number(rows[first], each) for each in subsets])
         found = _Found(rows.astype(np.int32), event_of_row.astype(np.int32), items[first], sets)
         self.found[size].append(found)
 
@@ -202,11 +216,16 @@ class _Builder:
         members = vstack(self.sets, format="csr", dtype=np.float64)
         return Choices(events, winner.ravel(), offered.ravel(), ties, members)
 
-    def _number(self, sets: Flags) -> Integers:
+    def _number(self, rows: Integers, sets: Flags) -> Integers:
+        """Store a set from what is left to each of these ballots."""
         self.member_count += int(np.count_nonzero(sets))
         if self.member_count > MAX_MEMBERS:
             raise _too_large(f"{MAX_MEMBERS:,} members of distinct choice sets")
-        self.sets.append(csr_array(sets))
+        members = csr_array(sets)
+        if self.ballots.partial == "subset":
+            entries = members.data, self.ballots.orders[rows][sets], members.indptr
+            members = csr_array(entries, shape=(len(sets), self.ballots.m))
+        self.sets.append(members)
         self.set_count += len(sets)
         return np.arange(self.set_count - len(sets), self.set_count)
 

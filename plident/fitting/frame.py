@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from plident.fitting.likelihood import LOG_TINY, Likelihood
+from plident.fitting.likelihood import LOG_TINY, TINY, Likelihood
 from plident.model.ballots import Floats, Integers
 from plident.model.point import Point
 
-_MOST_COUPLED = 300  # each costs one evaluation
+MOST_COUPLED = 300  # each costs one evaluation
 _LEAST_CURVATURE = 0.5  # so that a step along a flat direction stays short
 _STEP = 1e-6
 
@@ -23,14 +23,19 @@ class Frame(NamedTuple):
     scales: Floats  # of the others, each by itself
 
     @classmethod
-    def at(cls, likelihood: Likelihood, point: Point) -> "Frame":
+    def at(cls, likelihood: Likelihood, point: Point, most_coupled: int = MOST_COUPLED) -> "Frame":
         """In a large model, the parameters that move the mixture most are the coupled ones."""
         centre, counts = likelihood.pack(point), likelihood.records.counts
-        observed, expected = likelihood.at(centre).tallies(counts)
-        scales = (expected + _LEAST_CURVATURE) ** -0.5
+        posterior, choices = likelihood.at(centre), likelihood.records.choices
+        observed, expected = posterior.tallies(counts)
+        # A choice with the chance p adds p to the expected wins, and p − p² to the curvature.
+        worths, curvature = point.worths.T.clip(TINY), expected.copy()
+        _, visits = choices.totals(choices.events.T @ posterior.shares(counts))
+        curvature[: point.m] -= worths**2 * choices.exposure(visits / choices.masses(worths) ** 2)
+        scales = (curvature.clip(0) + _LEAST_CURVATURE) ** -0.5
         reach = np.full(centre.shape, np.inf)
         reach[: point.m] = scales[: point.m] * point.worths.T
-        coupled = np.sort(np.argsort(-reach.ravel(), kind="stable")[:_MOST_COUPLED])
+        coupled = np.sort(np.argsort(-reach.ravel(), kind="stable")[:most_coupled])
         frame = cls(likelihood, centre, coupled, np.eye(len(coupled)), scales.ravel())
 
         gradient, rows = (observed - expected).ravel(), []

@@ -140,9 +140,11 @@ def _who_beat_whom(
     own, own_of = np.unique(voters[:, None] * (m + 1) + items + 1, return_inverse=True)
     pair_of, own_of = pair_of.reshape(*items.shape, -1), own_of.reshape(items.shape)
 
+    of_comparison = weights[voters[rows]]
+
     def tables(order: Integers) -> tuple[Floats, Floats]:
         winners, losers = order[rows, better], order[rows, worse]
-        beaten = np.bincount(pair_of[rows, winners, losers], weights[voters[rows]], len(codes))
+        beaten = np.bincount(pair_of[rows, winners, losers], of_comparison, len(codes))
         wins = np.bincount(own_of[rows, winners], minlength=len(own))
         return beaten.astype(np.float32), wins.astype(np.float32)
 

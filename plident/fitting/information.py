@@ -9,8 +9,8 @@ from plident.fitting import expected
 from plident.fitting.moments import Moments
 from plident.fitting.precision import Precision, Sample, summarise
 from plident.fitting.short import is_short, short_information
-from plident.fitting.simulation import simulated_scores
-from plident.model.ballots import MAX_ALTERNATIVES, MAX_BALLOTS, Ballots, Floats
+from plident.fitting.simulation import simulated_information
+from plident.model.ballots import MAX_BALLOTS, Ballots, Floats
 from plident.model.design import Design
 from plident.model.mixture import Mixture
 from plident.model.point import Point
@@ -20,20 +20,18 @@ MAX_PARAMETERS = 2_500
 _MOST_LISTED = 5_000_000  # answers in all that a voter could say, times parameters
 _MOST_DRAWS = 30_000
 _FEWEST_DRAWS = 8_000
-_DRAWS_PER_WORTH = 150
-_ROUGH_DRAWS_PER_WORTH = 25
+_DRAWS_PER_WORTH = 25
+_PLACES_PER_WORTH = 200  # draws times a voter's places: one who says little leaves more to chance
 
 
-def precision_of(mixture: Mixture, n: int, design: Design, is_rough: bool = False) -> Precision:
-    """How well n voters who answer this design would determine the mixture.
-
-    `is_rough` simulates fewer voters, for a table of many designs.
-    """
+def precision_of(mixture: Mixture, n: int, design: Design) -> Precision:
+    """How well n voters who answer this design would determine the mixture."""
     if not 1 <= n <= MAX_BALLOTS:
         raise InputError(f"The sample size is {n}. Give one from 1 to {MAX_BALLOTS:,}.")
     if problem := size_problem(mixture.m, mixture.k):
         raise InputError(f"{problem} Leave out --sample-size.")
-    each = _ROUGH_DRAWS_PER_WORTH if is_rough else _DRAWS_PER_WORTH
+    places = design.repeats * max(1, min(asked.top for asked in design.kinds))
+    each = max(_DRAWS_PER_WORTH, _PLACES_PER_WORTH // places)
     draws = min(max(each * mixture.k * mixture.m, _FEWEST_DRAWS), _MOST_DRAWS)
     return likelihood_precision(
         Point.of(mixture.under(design)), mixture.alternatives, n, design, draws
@@ -42,11 +40,11 @@ def precision_of(mixture: Mixture, n: int, design: Design, is_rough: bool = Fals
 
 def size_problem(m: int, k: int) -> str | None:
     """Why there are no standard errors at this size, or None."""
-    if k * (m + 1) <= MAX_PARAMETERS and m <= MAX_ALTERNATIVES:
+    if k * (m + 1) <= MAX_PARAMETERS:
         return None
     return (
-        f"Standard errors are limited to {MAX_PARAMETERS:,} weights and worths and "
-        f"{MAX_ALTERNATIVES:,} alternatives, and this mixture has {k * (m + 1):,} and {m:,}."
+        f"Standard errors are limited to {MAX_PARAMETERS:,} weights and worths, and this mixture "
+        f"has {k * (m + 1):,}."
     )
 
 
@@ -69,13 +67,8 @@ def fisher_information(point: Point, design: Design, draws: int) -> tuple[Floats
     if expected.can_list(design, _MOST_LISTED // size):
         return _of_records(point, expected.listed(point, design, 1)), True
     # These two give the same scores as the likelihood, for far more answers in the same time.
-    if is_short(point, design):
-        return short_information(point, design, draws), False
-    information = np.zeros((size, size))
-    for chances, scores in simulated_scores(point, design, Questionnaires.of(design), draws):
-        scores *= np.sqrt(chances)[:, None]
-        information += scores.T @ scores
-    return information, False
+    simulate = short_information if is_short(point, design) else simulated_information
+    return simulate(point, design, draws), False
 
 
 def _of_records(point: Point, outcomes: expected.Expected) -> Floats:

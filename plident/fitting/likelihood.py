@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import hstack
 
-from plident.fitting.choices import Matrix, quickest
+from plident.fitting.products import Product
 from plident.fitting.records import Records
 from plident.fitting.terms.answers import Answers
 from plident.fitting.terms.base import Factor, Membership, Tallies, Term
@@ -37,7 +37,7 @@ class Posterior(NamedTuple):
     joint: Floats  # in proportion to each record's chance of each bloc
     totals: Floats  # of each row of `joint`
     factors: list[Factor]
-    by_feature: Matrix  # features × records
+    by_feature: Product  # features × records
 
     def shares(self, counts: Floats | float = 1.0) -> Floats:
         """Each record's count, split among the blocs."""
@@ -50,11 +50,10 @@ class Posterior(NamedTuple):
 
     def tallies(self, counts: Floats) -> Tallies:
         """Those of every term, shaped like the parameters."""
-        shares, parts = self.shares(counts), []
-        uses = (self.by_feature @ shares.reshape(len(shares), -1)).reshape(-1, *shares.shape[1:])
+        uses, parts = self.by_feature.times(self.shares(counts)), []
         for factor in self.factors:
-            parts.append(factor.tallies(uses[: len(factor.logs)], counts))
-            uses = uses[len(factor.logs) :]
+            parts.append(factor.tallies(uses[-len(factor.logs) :], counts))
+            uses = uses[: -len(factor.logs)]
         observed, expected = zip(*parts, strict=True)
         return np.concatenate(observed), np.concatenate(expected)
 
@@ -92,10 +91,13 @@ class Likelihood:
         return [(term, slice(*rows)) for term, rows in zip(terms, pairwise(ends), strict=True)]
 
     @cached_property
-    def _features(self) -> tuple[Matrix, Matrix]:
-        """Those of all terms side by side, so that one product each way serves them all."""
-        matrix = quickest(hstack([term.features for term, _ in self.blocks], format="csr"))
-        return matrix, matrix.T
+    def _features(self) -> tuple[Product, Product]:
+        """Those of all terms side by side, so that one product each way serves them all.
+
+        The terms stand in reverse, since a row should begin with what most records share.
+        """
+        matrix = Product.of(hstack([term.features for term, _ in self.blocks[::-1]], format="csr"))
+        return matrix, matrix.transposed()
 
     @property
     def m(self) -> int:
@@ -128,13 +130,11 @@ class Likelihood:
     def at(self, logs: Floats) -> Posterior:
         factors = [term.at(logs[rows]) for term, rows in self.blocks]
         features, by_feature = self._features
-        stacked = np.concatenate([factor.logs for factor in factors])
-        table = (features @ stacked.reshape(len(stacked), -1)).reshape(-1, *logs.shape[1:])
+        table = features.times(np.concatenate([factor.logs for factor in factors[::-1]]))
         shifts = [factor.shift for factor in factors if factor.shift is not None]
         if shifts or table.min() < _SAFE_LOG:
-            shifts.append(
-                reduce(np.maximum, table.T).T.copy()
-            )  # numpy is slow along a short last axis
+            # numpy is slow along a short last axis.
+            shifts.append(reduce(np.maximum, table.T).T.copy())
             table -= shifts[-1][..., None]
         joint, k = np.exp(table, out=table), logs.shape[-1]
         totals = (joint.reshape(-1, k) @ np.ones(k)).reshape(table.shape[:-1])

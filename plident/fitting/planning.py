@@ -81,7 +81,7 @@ def plan(m: int, k: int, guess: Mixture | None, margin: float) -> Plan:
         prospect = _prospect(design, k, prospect if design.repeats > 1 else Prospect.NOT_KNOWN)
         needed, (task,) = None, design.kinds
         if guess is not None and prospect is not Prospect.ALMOST_NEVER:
-            needed = _voters_needed(guess, design, margin, is_rough=True)
+            needed = _voters_needed(guess, design, margin)
         shown = prospect if guess is None else _with_terms(prospect, guess)
         options.append(Option(len(task.offered), task.top, design.repeats, shown, needed))
     return Plan(m, k, guess is not None, tuple(options), margin)
@@ -99,7 +99,7 @@ def judged(guess: Mixture, design: Design, margin: float) -> Option:
     elif isinstance(generic, Excess | Disconnected):
         prospect = Prospect.ALMOST_NEVER
     is_hopeless = proof.verdict is Verdict.NOT_IDENTIFIABLE or proof.local is False
-    needed = None if is_hopeless else _voters_needed(guess, design, margin, is_rough=False)
+    needed = None if is_hopeless else _voters_needed(guess, design, margin)
     offer, top = max(len(t.offered) for t in design.kinds), max(t.top for t in design.kinds)
     return Option(offer, top, design.repeats, prospect, needed, proof.verdict)
 
@@ -124,12 +124,12 @@ def _with_terms(prospect: Prospect, guess: Mixture) -> Prospect:
     )
 
 
-def _voters_needed(guess: Mixture, design: Design, margin: float, is_rough: bool) -> int | None:
+def _voters_needed(guess: Mixture, design: Design, margin: float) -> int | None:
     from plident.fitting import information, precision  # scipy is slow to import
 
     if problem := information.size_problem(guess.m, guess.k):
         raise InputError(f"{problem} Give --m and --k in place of the guess.")
-    found = information.precision_of(guess, _SOME_VOTERS, design, is_rough)
+    found = information.precision_of(guess, _SOME_VOTERS, design)
     if found.ballots_needed is None:
         return None
     return precision.voters_for(margin, found.standard_errors.flat, _SOME_VOTERS)

@@ -14,7 +14,7 @@ from plident.fitting import gmm
 from plident.fitting.ascent import ascend
 from plident.fitting.distance import matched
 from plident.fitting.emm import Run
-from plident.fitting.frame import Frame
+from plident.fitting.frame import MOST_COUPLED, Frame
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.moments import Moments
 from plident.fitting.records import Records
@@ -25,6 +25,7 @@ from plident.model.point import Point
 FEWEST_VOTERS = 20
 _MOST_OTHER_PEAKS = 3
 _CROSSINGS = 0.4  # voters who are expected to cross a gap in the worths, where a climb starts
+_COUPLED_IN_ONE_BLOC = 30  # it has no ridge, so more would not shorten a climb
 _JOB = 50  # resamples
 _MANY_RECORDS = 50_000  # and so many for each parameter, from where one Newton step will do:
 _PER_PARAMETER = 500
@@ -46,7 +47,8 @@ def by_likelihood(
         return _newton_steps(Frame.at(likelihood, given), settings)
     others = [peak for peak in peaks[1:] if _may_win(likelihood, peak, given)]
     starts = [likelihood.lifted(peak, _CROSSINGS) for peak in (given, *others[:_MOST_OTHER_PEAKS])]
-    frames = [Frame.at(likelihood, start) for start in starts]
+    coupled = MOST_COUPLED if given.k > 1 else _COUPLED_IN_ONE_BLOC
+    frames = [Frame.at(likelihood, start, coupled) for start in starts]
     refit = partial(_climb, frames, _tolerance(frames[0], given, settings.seed))
     return _in_jobs(refit, given, records, settings)
 

@@ -13,7 +13,6 @@ from plident.model.design import Design
 from plident.model.numbers import counted, listing, quoted
 from plident.model.orders import (
     EMPTY,
-    MAX_ALTERNATIVES,
     MAX_BALLOTS,
     PARTIAL,
     Flags,
@@ -34,7 +33,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "EMPTY",
-    "MAX_ALTERNATIVES",
     "MAX_BALLOTS",
     "PARTIAL",
     "Ballots",

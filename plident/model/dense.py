@@ -52,10 +52,7 @@ class Dense(NamedTuple):
 
     def by_component(self, worths: Floats) -> tuple[Floats, Floats]:
         """Log-probabilities (event × component) and their slopes (event × component × worth)."""
-        ordered = worths[:, self.items] * self.offered
-        masses = np.where(self.listed, ordered[..., ::-1].cumsum(axis=2)[..., ::-1], 1.0)
-        logs = np.log(np.where(self.listed, ordered / masses, 1.0)).sum(axis=2).T
-        slopes = self.listed - ordered * (self.listed / masses).cumsum(axis=2)
+        logs, slopes = chain_scores(worths[:, self.items] * self.offered, self.listed)
         rows = np.arange(len(self.items))[:, None]
         slopes = slopes[:, rows, self.places].transpose(1, 0, 2)
         if self.starts is None:
@@ -65,6 +62,21 @@ class Dense(NamedTuple):
     def scores(self, point: Point) -> tuple[Floats, Floats]:
         """Each event's log-probability under the mixture, and a row with its gradient."""
         return mix(point.weights, *self.by_component(point.worths))
+
+
+def chain_scores(ordered: Floats, listed: Flags) -> tuple[Floats, Floats]:
+    """Log-probabilities (answer × component), and their slopes by the logs of `ordered`.
+
+    That has the worths on offer, best first, as component × answer × place. `listed` says which
+    places count, and may stop at the last that does.
+    """
+    top = listed.shape[1]
+    leading, rest = ordered[..., :top], ordered[..., top:].sum(axis=2, keepdims=True)
+    masses = np.where(listed, leading[..., ::-1].cumsum(axis=2)[..., ::-1] + rest, 1.0)
+    exposure = (listed / masses).cumsum(axis=2)
+    slopes = ordered * -exposure[..., -1:]
+    slopes[..., :top] = listed - leading * exposure
+    return np.log(np.where(listed, leading / masses, 1.0)).sum(axis=2).T, slopes
 
 
 def mix(weights: Floats, logs: Floats, slopes: Floats) -> tuple[Floats, Floats]:

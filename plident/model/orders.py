@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from plident.certificate.limits import MAX_ALTERNATIVES
 from plident.errors import InputError
 from plident.model.numbers import counted, quoted
 from plident.notes import Doubt
@@ -19,7 +20,6 @@ Flags = NDArray[np.bool_]
 
 EMPTY = -1
 PARTIAL = ("top", "subset")
-MAX_ALTERNATIVES = 2_000
 MAX_BALLOTS = 10**12
 _LAST = np.iinfo(np.int32).max
 

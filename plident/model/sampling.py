@@ -71,15 +71,15 @@ def draw_survey(
     kinds, voters = lists.hand_out(_questionnaires(point, design, lists, blocs, rng))
     if voters is not None:
         blocs = blocs[voters]
-    orders, tied = np.empty((len(kinds), width), np.int16), np.empty((len(kinds), width), bool)
-    offered = np.empty((len(kinds), offer), np.int16)
-    logs, step = np.log(point.worths), max(1, _BATCH // design.m)
+    orders, offered = (np.full((len(kinds), size), EMPTY, np.int16) for size in (width, offer))
+    tied, logs, step = np.zeros(orders.shape, bool), np.log(point.worths), _BATCH // sizes.max()
     for start in range(0, len(kinds), step):
         some = slice(start, start + step)
         tasks = Tasks.of(design, kinds[some], rng)
-        rankings = tasks.rankings(logs[blocs[some]], rng)
-        orders[some], tied[some] = tasks.written(rankings)[:, :width], tasks.tied[:, :width]
-        offered[some] = _increasing(rankings[:, :offer], design.m)
+        rankings = tasks.rankings(logs, blocs[some], rng)
+        own = some, slice(rankings.shape[1])  # this batch may lack the largest task
+        orders[own], tied[own] = tasks.written(rankings)[:, :width], tasks.tied[:, :width]
+        offered[own] = _increasing(rankings[:, :offer], design.m)
     return Survey(orders, tied, offered if offer else None, voters, blocs)
 
 

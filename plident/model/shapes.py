@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -72,12 +73,14 @@ def _questionnaires(
 
 
 def _task(ballots: Orders, row: int, everything: tuple[int, ...]) -> Task:
-    order = ballots.orders[row][ballots.orders[row] != EMPTY]
-    starts = np.flatnonzero(~ballots.tied[row, : len(order)])
-    sizes: list[int] = np.diff(starts, append=len(order)).tolist()
+    order = [item for item in ballots.orders[row].tolist() if item != EMPTY]
+    starts = [
+        i for i, is_tied in enumerate(ballots.tied[row, : len(order)].tolist()) if not is_tied
+    ]
+    sizes = [end - start for start, end in pairwise([*starts, len(order)])]
     offered = everything
     if ballots.partial == "subset":
-        offered = tuple(sorted(order.tolist()))
+        offered = tuple(sorted(order))
         sizes.pop()  # the last place holds all that is left
     top = next((place for place, size in enumerate(sizes) if size > 1), len(sizes))
     return Task(offered, top, sum(sizes), tuple(sizes[top:]))

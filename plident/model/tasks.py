@@ -10,9 +10,9 @@ from plident.model.design import Design
 
 
 class Tasks(NamedTuple):
-    """A row for each task."""
+    """A row for each task, as wide as the largest of them."""
 
-    offered: Flags  # a column for each alternative
+    offered: Integers  # padded with EMPTY
     recorded: Flags  # a column for each entry of a ranking, best first
     tied: Flags  # whether that entry shares the place of the one before it
 
@@ -20,24 +20,26 @@ class Tasks(NamedTuple):
     def of(cls, design: Design, kinds: Integers, rng: np.random.Generator) -> "Tasks":
         """The tasks at these positions in `design.kinds`. Drawn ones each get a random set."""
         used, inverse = np.unique(kinds, return_inverse=True)
-        table = np.zeros((3, len(used), design.m), bool)
-        for row, kind in enumerate(used.tolist()):
-            _fill(design.kinds[kind], *table[:, row])
-        offered, recorded, tied = table[:, inverse]
+        asked = [design.kinds[kind] for kind in used.tolist()]
+        shape = len(asked), max(len(each.offered) for each in asked)
+        tables = np.full(shape, EMPTY), np.zeros(shape, bool), np.zeros(shape, bool)
+        for each, *rows in zip(asked, *tables, strict=True):
+            _fill(each, *rows)
+        offered, recorded, tied = (table[inverse] for table in tables)
         if isinstance(design.stated, Drawn) and design.stated.offer < design.m:
-            offered = rng.permuted(offered, axis=1)
+            offered = _random_sets(design.m, design.stated.offer, len(kinds), rng)
         return cls(offered, recorded, tied)
 
-    def rankings(self, log_worths: Floats, rng: np.random.Generator) -> Integers:
-        """A random ranking of each set, from its own row of log-worths, padded with EMPTY."""
+    def rankings(self, log_worths: Floats, blocs: Integers, rng: np.random.Generator) -> Integers:
+        """A random ranking of each set by its bloc, padded with EMPTY."""
         # Sorting log-worths plus Gumbel noise gives exactly a Plackett-Luce ranking.
-        keys = -log_worths - rng.gumbel(size=log_worths.shape)
-        orders = np.argsort(np.where(self.offered, keys, np.inf))
-        return np.where(np.take_along_axis(self.offered, orders, axis=1), orders, EMPTY)
+        keys = log_worths[blocs[:, None], self.offered] + rng.gumbel(size=self.offered.shape)
+        by_place = np.argsort(np.where(self.offered == EMPTY, np.inf, -keys))
+        return np.take_along_axis(self.offered, by_place, axis=1)
 
     def written(self, rankings: Integers) -> Integers:
         """What the ballots show of these rankings, with a last place that is implied."""
-        is_whole = self.recorded.sum(axis=1) == self.offered.sum(axis=1) - 1
+        is_whole = self.recorded.sum(axis=1) == (self.offered != EMPTY).sum(axis=1) - 1
         orders = np.where(self.recorded | is_whole[:, None], rankings, EMPTY)
         rows = self.tied.any(axis=1)  # a tie must not give away its order
         by_place = np.lexsort((orders[rows], np.cumsum(~self.tied[rows], axis=1)))
@@ -88,8 +90,19 @@ class Questionnaires(NamedTuple):
         return self._replace(kinds=self.kinds[np.lexsort((rng.random(len(owners)), owners))])
 
 
-def _fill(asked: Task, offered: Flags, recorded: Flags, tied: Flags) -> None:
-    offered[list(asked.offered)] = True
+def _random_sets(m: int, size: int, count: int, rng: np.random.Generator) -> Integers:
+    """Small ones by Floyd's algorithm, which takes size² steps where a shuffle takes m."""
+    if size**2 > 10 * m:
+        return rng.permuted(np.tile(np.arange(m), (count, 1)), axis=1)[:, :size]
+    sets = np.empty((size, count), int)
+    for done, largest in enumerate(range(m - size, m)):
+        drawn = rng.integers(largest + 1, size=count)
+        sets[done] = np.where((sets[:done] == drawn).any(axis=0), largest, drawn)
+    return sets.T
+
+
+def _fill(asked: Task, offered: Integers, recorded: Flags, tied: Flags) -> None:
+    offered[: len(asked.offered)] = asked.offered
     place = asked.top
     for size in asked.ties:
         tied[place + 1 : place + size] = True

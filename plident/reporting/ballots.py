@@ -1,6 +1,6 @@
 """Drawn ballots as the text of a ballot file."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -10,11 +10,11 @@ from plident.model.sampling import Survey
 from plident.reporting.text import csv_text
 
 VOTER = "voter"
-_BATCH = 50_000
+_BATCH = 200_000  # cells
 
 
-def as_csv(survey: Survey, names: Sequence[str], separator: str = ",") -> str:
-    """A row for each ballot: its voter and what was on offer, if need be, and then its places."""
+def as_csv(survey: Survey, names: Sequence[str], separator: str = ",") -> Iterator[str]:
+    """In parts, a row for each ballot: its voter and offer, if need be, and then its places."""
     cells = [_cell(name) for name in names]
     places, ties = _places(survey, names)
     cells += ties
@@ -27,7 +27,8 @@ def as_csv(survey: Survey, names: Sequence[str], separator: str = ",") -> str:
     if survey.voters is not None:
         titles, columns = [VOTER, *titles], [len(cells) + survey.voters[:, None], *columns]
         cells += map(str, range(1, survey.voters.max() + 2))
-    return f"{separator.join(titles)}\n{csv_lines(columns, cells, separator)}"
+    yield separator.join(titles) + "\n"
+    yield from csv_lines(columns, cells, separator)
 
 
 def _places(survey: Survey, names: Sequence[str]) -> tuple[Integers, list[str]]:
@@ -55,14 +56,13 @@ def _braced(tie: tuple[int, ...], names: Sequence[str]) -> str:
     return "{" + ",".join(names[i] for i in tie) + "}"
 
 
-def csv_lines(columns: list[Integers], cells: Sequence[str], separator: str = ",") -> str:
-    """A line for each row of the columns, whose numbers stand for these cells."""
+def csv_lines(columns: list[Integers], cells: Sequence[str], separator: str = ",") -> Iterator[str]:
+    """In batches, a line for each row of the columns, whose numbers stand for these cells."""
     table = np.array([*cells, ""], dtype=object)  # EMPTY is the last
-    batches = (
-        table[np.hstack([part[at : at + _BATCH] for part in columns])].tolist()
-        for at in range(0, len(columns[0]), _BATCH)
-    )
-    return "".join("".join(separator.join(row) + "\n" for row in batch) for batch in batches)
+    step = _BATCH // sum(part.shape[1] for part in columns)
+    for at in range(0, len(columns[0]), step):
+        rows = table[np.hstack([part[at : at + step] for part in columns])].tolist()
+        yield "".join(separator.join(row) + "\n" for row in rows)
 
 
 def _cell(name: str) -> str:

@@ -97,6 +97,6 @@ def _body(orders: Orders) -> str:
     goes_on = np.roll(orders.tied, -1, axis=1)
     braces = (goes_on & ~orders.tied) + 2 * (orders.tied & ~goes_on)
     cells = [form.format(i + 1) for form in ("{}", "{{{}", "{}}}") for i in range(m)]
-    lines = csv_lines([(orders.items + m * braces)[common]], cells).splitlines()
+    lines = "".join(csv_lines([(orders.items + m * braces)[common]], cells)).splitlines()
     counted = zip(orders.counts[common].tolist(), lines, strict=True)
     return "".join(f"{count}: {line.rstrip(',')}\n" for count, line in counted)

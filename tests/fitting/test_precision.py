@@ -207,7 +207,7 @@ def test_short_ballots_with_rare_names_against_all_outcomes(monkeypatch):
     design = Design.listed(60, {(task(range(60), 2),): 700, (task(range(60), 1),): 300})
     exact, is_exact = information.fisher_information(point, design, 0)
     monkeypatch.setattr(information, "_MOST_LISTED", 0)
-    monkeypatch.setattr(information, "simulated_scores", None)
+    monkeypatch.setattr(information, "simulated_information", None)
     simulated = information.fisher_information(point, design, 30_000)[0]
     scale = np.sqrt(np.outer(exact.diagonal(), exact.diagonal()))
     assert is_exact

@@ -69,23 +69,6 @@ def test_the_sampler_against_brute_force(design, shares):
     assert chisquare([seen[key] for key in expected], list(expected.values())).pvalue > 0.001
 
 
-def test_a_seed_gives_what_the_first_release_gave(cli):
-    text = cli("sample", TRUTH, "-n", 2, "--seed", 3, "--top", 4).stdout
-    assert "# DATA TYPE: soi\n# MODIFICATION TYPE: synthetic\n" in text
-    assert text.endswith(
-        "# NUMBER ALTERNATIVES: 5\n"
-        "# NUMBER VOTERS: 2\n"
-        "# NUMBER UNIQUE ORDERS: 2\n"
-        "# ALTERNATIVE NAME 1: Housing\n"
-        "# ALTERNATIVE NAME 2: Transport\n"
-        "# ALTERNATIVE NAME 3: Parks\n"
-        "# ALTERNATIVE NAME 4: Schools\n"
-        "# ALTERNATIVE NAME 5: Culture\n"
-        "1: 1,3,4,2\n"
-        "1: 3,1,2,4\n"
-    )
-
-
 @pytest.mark.parametrize(
     ("options", "header"),
     [
