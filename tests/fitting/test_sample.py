@@ -9,6 +9,7 @@ from scipy.stats import chisquare
 from plident import read_ballots
 from plident.certificate.design import Task
 from plident.model.design import Design, task
+from plident.model.point import Point
 from plident.model.sampling import draw_survey
 from tests.conftest import ROOT
 from tests.fitting.brute import SEPARATED, answers_to, voter_chance
@@ -147,3 +148,22 @@ def test_what_a_file_cannot_say_is_refused(cli, truth, tmp_path, names, options,
     result = cli("sample", truth(names), "-n", 50, *options, "--output", path)
     assert (result.exit_code, path.exists()) == (2, False)
     assert words in result.stderr
+
+
+@pytest.mark.parametrize(("m", "offer"), [(7, 3), (13, 12)])  # either side of Floyd's limit
+def test_every_set_is_as_likely(m, offer):
+    rng = np.random.default_rng(0)
+    survey = draw_survey(Point.random(m, 2, rng), Design.drawn(m, 1, offer), 5000, rng)
+    seen = Counter(map(tuple, survey.offered.tolist()))
+    assert set(seen) == set(combinations(range(m), offer))
+    assert chisquare(list(seen.values())).pvalue > 0.001
+
+
+def test_pairs_of_five_thousand_read_back(cli, tmp_path):
+    truth, path = tmp_path / "truth.json", tmp_path / "pairs.csv"
+    names = [f"p{i}" for i in range(5000)]
+    parts = {"alternatives": names, "weights": [1], "components": [[1] * 5000]}
+    truth.write_text(json.dumps(parts), "utf-8")
+    cli("sample", truth, "-n", 60_000, "--offer", 2, "--output", path)  # more than one batch
+    ballots = read_ballots(path)
+    assert (ballots.n, set(ballots.alternatives)) == (60_000, set(names))
