@@ -49,7 +49,7 @@ def accounted_for(table: Columns, used: list[int], found: Reading) -> Ballots:
         notes += [f"{what} are under {table.named(roles[role])}."] if roles[role] else []
     if unused := [j for j in rest if j not in ids + counts]:
         note = f"Not used: {table.the(unused)}."
-        hint = Doubt(f"{note} To use one, see --columns, --count and --voter.")
+        hint = Doubt(f"{note} To use one, see --columns, --count, --voter and --covariate.")
         notes.append(note if table.options.columns or table.options.question else hint)
     ballots = replace(
         ballots,
