@@ -93,11 +93,15 @@ def _bic_without(fit: Fit, coding: Coding) -> float:
     records, settings = fit.data.records, fit.settings
     assert records.regressors is not None
     others = tuple(each for each in records.regressors.codings if each != coding)
-    x = np.delete(records.regressors.in_units, records.regressors.columns_of(coding), axis=1)
+    columns, full = records.regressors.columns_of(coding), records.regressors.in_units
+    x = np.delete(full, columns, axis=1)
     regressors = Regressors.standardised(others, x, records.counts) if others else None
     smaller = fit.likelihood.on(replace(records, regressors=regressors))
     penalised = replace(smaller, prior=settings.prior)
-    starts = (replace(run.point, coefficients=None) for run in fit.optima[:_MOST_PEAKS])
+    starts = [replace(run.point, coefficients=None) for run in fit.optima[:_MOST_PEAKS]]
+    if others and (slopes := fit.point.coefficients) is not None:  # the nearest logit without it
+        nearest = np.linalg.lstsq(x, full @ slopes.T)[0].T
+        starts.append(replace(fit.point, coefficients=nearest))
     lifted = (smaller.lifted(start, 1) for start in starts)
     ends = (emm.accelerated(penalised, p, iterations=settings.max_iter, tol=1e-5) for p in lifted)
     return min(bic(smaller, end.point) for end in ends)

@@ -53,7 +53,7 @@ def fit_file(result: Result) -> str:
 
 def answer(result: Result) -> Screen:
     """What was read, the blocs, the verdict and the answers."""
-    forms = [partial(_answer, result, brevity) for brevity in range(4)]
+    forms = [partial(_answer, result, brevity) for brevity in range(5)]
     # The verdict says that estimates lie on the boundary. The warning stays if it has a remedy.
     said = {*result.doubts, *(note for note in result.boundary if "--prior" not in note)}
     later = [warning for warning in result.warnings if warning not in said]
@@ -92,29 +92,31 @@ def _answer(result: Result, brevity: int) -> list[Block]:
         result.reading, key=lambda note: (note != BEST_AND_WORST, note.startswith("Parties"))
     )
     blocks: list[Block] = [
-        text(*within([*head, *reading], 4 if brevity < 3 else 3)),
+        text(*within([*head, *reading], min(4, 6 - brevity))),
         _blocs(result),
     ]
     if result.covariates is not None and not brevity and 1 < result.k <= _SHARE_COLUMNS:
         blocks += term_tables.shares_tables(result.covariates, _SHARE_COLUMNS)
     has_shares = len(blocks) > 2
-    blocks.append(text(statement.gloss, *within(advice(result.proof), 2), lead=statement.headline))
+    meaning = [statement.gloss, *within(advice(result.proof), 2)] * (brevity < 4)
+    blocks.append(text(*meaning, lead=statement.headline))
     return [*blocks, Answers(answers(result, brevity, has_shares)), text(_DETAILS)]
 
 
 def answers(result: Result, brevity: int, has_shares: bool = False) -> list[tuple[str, str]]:
     """Each question with its reply. A higher `brevity` leaves more to the details."""
     lines = [("The model", goodness.in_brief(result, with_worst=brevity < 2))]
-    lines += [
-        line
-        for line in statement_of(result.proof).lines
-        if result.precision or line[0] != "Your ballots"
-    ]
-    if reply := about_the_choice(result):
+    these, *wider, sample = statement_of(result.proof).lines
+    lines += [these, *wider * (brevity < 4), *[sample] * (result.precision is not None)]
+    if brevity < 4 and (reply := about_the_choice(result)):
         lines.append(("Number of blocs", reply))
     if (covariates := result.covariates) is None:
         return lines
-    if has_shares or brevity > 1 or result.k == 1:
+    if brevity > 2:
+        earning = sum(effect.bic_change < 0 for effect in covariates.effects)
+        reply = f"By BIC, those that earn their parameters: {earning} of {len(covariates.effects)}."
+        lines.append(("Covariates", reply))
+    elif has_shares or brevity > 1 or result.k == 1:
         lines.append(("Covariates", term_tables.which_matter(covariates)))
     else:
         names = shortened([effect.coding.name for effect in covariates.effects], 15)

@@ -15,7 +15,7 @@ from plident.reporting.page import WIDTH, Block, Table, Text, height, reworded
 LINES = 30  # and one for each bloc
 _MOST_EARLY_LINES = 8
 _FAVOURITES = 3
-_NAME_WIDTH = 24
+_NAME_WIDTH, _TITLE_WIDTH = 24, 16  # of an alternative, and of a bloc
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)'\"]{2}\.) (?=[A-Z-])")
 
 
@@ -34,7 +34,7 @@ def blocs_table(
 ) -> Table:
     """Each bloc's weight and favourites. `after` has further columns, with their headers."""
     numbers = [str(r) for r in range(1, len(blocs) + 1)]
-    columns = [("bloc", shortened(titles, 16) if titles else numbers)]
+    columns = [("bloc", shortened(titles, _TITLE_WIDTH) if titles else numbers)]
     columns.append(("weight", [decimal(bloc.weight, 2) for bloc in blocs]))
     columns += [("95% interval", list(intervals))] * bool(intervals)
     taken = sum(2 + max(map(cell_len, [title, *cells])) for title, cells in (*columns, *after))
@@ -71,7 +71,7 @@ def on_one_screen(
 
     The forms grow ever shorter. `doubts` have been printed, and count too.
     """
-    named = with_blocs(bloc_names)
+    named = with_blocs(bloc_names and shortened(bloc_names, _TITLE_WIDTH))
     room, warnings = LINES + k - height(early(doubts), stderr=True), list(map(named, warnings))
     needed = height(_as_warnings(list(map(first_sentence, warnings))), stderr=True)
     for form in forms:

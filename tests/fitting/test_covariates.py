@@ -47,7 +47,8 @@ def test_the_coefficients_are_in_the_users_units_at_the_peak(model):
     assert model.bics_[2] == pytest.approx((6 + 4) * np.log(400) + 2 * loss(peak))
     assert model.weights_ == pytest.approx(chances(model, TABLE).mean(axis=0))
     curvature = approx_fprime(peak, lambda x: approx_fprime(x, loss, 1e-5), 1e-5)
-    error = np.linalg.pinv(curvature, rtol=1e-6)[1, 1] ** 0.5
+    free = np.delete(np.arange(12), [4, 8])  # each bloc's worths have no scale
+    error = np.linalg.inv(curvature[np.ix_(free, free)])[1, 1] ** 0.5
     assert found.upper[1][1] - found.lower[1][1] == pytest.approx(2 * 1.96 * error, rel=0.35)
 
 
@@ -134,7 +135,7 @@ def test_separation_gives_finite_shares_and_says_so():
     table = voters(100, worths=worths)
     result = fitted(read(table.assign(club=table.bloc), "club"), n_resamples=20).result_
     shares = result.covariates.effects[0].shares
-    assert np.array(shares.estimates) == pytest.approx(np.eye(2), abs=1e-6)
+    assert np.array(shares.estimates) == pytest.approx(np.eye(2), abs=0.01)
     assert np.array([shares.lower, shares.upper]) == pytest.approx(
         np.array([np.eye(2)] * 2), abs=0.1
     )

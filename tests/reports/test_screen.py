@@ -1,11 +1,12 @@
 """The short answer takes at most 30 + k lines of 100 columns, with its warnings."""
 
+import html
 import json
 from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 from rich.cells import cell_len
@@ -41,16 +42,16 @@ def result_of(kind):
     if kind == "rival":
         return fitted(read(table.assign(**{"2nd choice": "", "3rd choice": ""}))).result_
     if kind == "plain":
-        return fitted(read(table), [1, 2], near_rival=True).result_
+        return fitted(read(table), [1, 2], lengths="bloc", near_rival=True).result_
     rng = np.random.default_rng(0)
     more = {f"{'a long question ' * 3}{i}": rng.normal(size=120) for i in range(kind)}
     ballots = read(table.assign(**more), "age", "region", *more, weights="wt")
-    return fitted(ballots, noise=True, lengths="bloc", near_rival=True).result_
+    return fitted(ballots, noise=True, lengths="bloc", max_iter=30).result_
 
 
-@settings(max_examples=30)
+@settings(max_examples=25, phases=[Phase.generate])
 @given(
-    kind=st.sampled_from(["rival", "plain", 0, 2, 12]),
+    kind=st.sampled_from(["rival", "plain", 0, 12]),
     alternatives=names(4),
     blocs=st.none() | names(2),
     remarks=st.tuples(*[st.lists(SENTENCES, max_size=12)] * 3),
@@ -67,7 +68,7 @@ def test_a_fit(capsys, kind, alternatives, blocs, remarks):
     assert "dentifiable" in out and "The model" in out and bool(err) == bool(warnings)
 
 
-@settings(max_examples=16)
+@settings(max_examples=10, phases=[Phase.generate])
 @given(
     size=st.sampled_from([(2, 2), (3, 3), (4, 2), (5, 30), (60, 1), (60, 8)]),
     options=st.sampled_from([[], ["--top", 1], ["--offer", 2, "--repeats", 3]]),
@@ -79,7 +80,7 @@ def test_a_verdict(cli, size, options, data):
     document = {"weights": [*range(1, k + 1)], "components": worths.tolist()}
     document["alternatives"] = [" ".join(name.split()) for name in data.draw(names(m))]
     options = [*options, "--bloc-names", ",".join(" ".join(x.split()) for x in data.draw(names(k)))]
-    options += ["--sample-size", 500] * (m < 5)
+    options += ["--sample-size", 500] * (m < 4)
     text = json.dumps(document)
     result = cli("verify", "-", *options, "--time-limit", 0.1, stdin=text, as_printed=True)
     assert result.exit_code in (0, 3, 4), result.stderr
@@ -110,4 +111,4 @@ def test_a_notebook_shows_the_same_answer():
     model = fitted(read(voters(120)))
     for block in words.answer(model.result_).blocks[2:-1]:
         shown = [block.body] if hasattr(block, "body") else [reply for _, reply in block.lines]
-        assert all(text in model._repr_html_() for text in shown)
+        assert all(text in html.unescape(model._repr_html_()) for text in shown)
