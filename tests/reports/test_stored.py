@@ -73,6 +73,12 @@ def test_the_irish_report_is_of_a_true_certificate_with_a_distant_near_rival():
     assert json.loads(text)["near_rival"]["distance"] >= 0.16
 
 
+def test_the_irish_report_with_covariates_is_of_a_true_certificate():
+    text, source = (stored(f"reports/irish-covariates.{ending}") for ending in ("json", "tex"))
+    assert plident.check(text) and json.loads(text)["mixture"]["covariates"] == ["age", "gov.sat"]
+    assert sha256(text.encode()).hexdigest() in source and "Irish Marketing Surveys" in source
+
+
 def test_the_irish_reports_command_gives_its_estimates(cli, shared, tmp_path):
     source, path = stored("reports/irish-k4.tex"), tmp_path / "irish.tex"
     *words, _ = command_in(source).split()[1:]
