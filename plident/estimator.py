@@ -482,7 +482,7 @@ def membership_columns(
     else:
         raise InputError("This estimator holds no ballots. Give those of the voters.")
     rows = prediction.voter_rows(ballots)
-    chances = prediction.memberships(likelihood, model._point, ballots, rows)
+    chances = prediction.memberships(likelihood, model._point, ballots, rows, X is None)
     return exports.membership_columns(ballots, rows, chances, bloc_names)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from plident.errors import InputError
-from plident.model.ballots import Covariate, Floats, Integers
+from plident.model.ballots import Covariate, Flags, Floats, Integers
 from plident.model.numbers import listing, quoted
 
 MAX_COLUMNS = 200
@@ -36,6 +36,12 @@ class Coding(Struct, frozen=True):
             return [self.name]
         return [f"{self.name}={level}" for level in self.levels[1:]]
 
+    def knows(self, covariate: Covariate) -> Flags:
+        """Which rows of the fitted input have a value that a fitted voter has too."""
+        if self.levels is None or covariate.levels is None:
+            return np.ones(len(covariate.values), bool)
+        return np.isin(covariate.levels, self.levels)[covariate.values.astype(int)]
+
     def columns(self, covariate: Covariate, rows: Integers) -> Floats:
         values = covariate.values[rows]
         if self.levels is None:
@@ -43,13 +49,15 @@ class Coding(Struct, frozen=True):
                 raise InputError(f"The covariate {quoted(self.name)} holds text. Give numbers.")
             return values[:, None]
         codes, inverse = np.unique(values, return_inverse=True)
-        texts = [f"{c:g}" if covariate.levels is None else covariate.levels[int(c)] for c in codes]
+        texts = [
+            f"{c:.15g}" if covariate.levels is None else covariate.levels[int(c)] for c in codes
+        ]
         if unseen := [text for text in texts if text not in self.levels]:
             raise InputError(
                 f"No fitted voter has {quoted(unseen[0])} for {quoted(self.name)}, so the model "
                 f"says nothing of that level. Use {listing(self.levels)}."
             )
-        return np.array([[t == level for level in self.levels[1:]] for t in texts], float)[inverse]
+        return np.eye(len(self.levels))[list(map(self.levels.index, texts)), 1:][inverse]
 
 
 class Regressors(NamedTuple):

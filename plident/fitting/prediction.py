@@ -16,11 +16,18 @@ def from_covariates(point: Point, codings: Sequence[Coding], known: Sequence[Cov
     return point.chances(matrix(codings, known, rows))
 
 
-def memberships(likelihood: Likelihood, point: Point, ballots: Ballots, rows: Integers) -> Floats:
-    """For each of these input rows, the chance of each bloc given all about its voter."""
+def memberships(
+    likelihood: Likelihood, point: Point, ballots: Ballots, rows: Integers, is_fitted: bool = False
+) -> Floats:
+    """For each of these input rows, the chance of each bloc given all about its voter.
+
+    In the fitted input, a voter with no ballot and a level of their own gets the weights.
+    """
     records, regressors = likelihood.records.origin[rows], likelihood.records.regressors
     chances = np.vstack([likelihood.posterior(point).shares(), point.weights])[records]
     if regressors is not None and (is_silent := records == EMPTY).any():
+        for coding, covariate in zip(regressors.codings, ballots.covariates, strict=False):
+            is_silent &= coding.knows(covariate)[rows] if is_fitted else True
         x = matrix(regressors.codings, ballots.covariates, rows[is_silent])
         chances[is_silent] = point.chances(x)
     return chances

@@ -13,7 +13,7 @@ from plident.model.numbers import counted
 from plident.reporting import goodness, term_tables, verdict
 from plident.reporting.design import assumptions, support
 from plident.reporting.estimates import Estimates
-from plident.reporting.labels import checked_bloc_names, renamed, shortened, with_names
+from plident.reporting.labels import checked_bloc_names, renamed, shortened, with_names, with_worths
 from plident.reporting.mixtures import Profile
 from plident.reporting.page import Answers, Block, Table, text
 from plident.reporting.precision import estimate_blocks
@@ -28,7 +28,7 @@ _DETAILS = "--details shows every estimate, each k, the worst cells and the near
 def labelled(
     result: Result, names: Mapping[str, str] | None, bloc_names: Iterable[str] | None
 ) -> Result:
-    """With the user's labels. Notes and warnings keep the names that the file has."""
+    """With the user's labels. What is said about the file keeps the names that it has."""
     new: dict[str | None, str] = dict(
         zip(result.alternatives, renamed(result.alternatives, names), strict=True)
     )
@@ -36,9 +36,17 @@ def labelled(
     if found is not None:
         cells = (replace(c, first=new.get(c.first), second=new.get(c.second)) for c in found.worst)
         found = replace(found, worst=tuple(cells))
+    precision = result.precision
+    if precision is not None and precision.worst_direction is not None:
+        precision = replace(
+            precision, worst_direction=with_worths(precision.worst_direction, names)
+        )
     return replace(
         result,
         alternatives=tuple(new.values()),
+        precision=precision,
+        notes=tuple(with_worths(note, names) for note in result.notes),
+        warnings=tuple(with_worths(warning, names) for warning in result.warnings),
         goodness=found,
         certificate=with_names(result.proof, names),
         bloc_names=checked_bloc_names(bloc_names, result.k) or result.bloc_names,

@@ -13,6 +13,7 @@ from plident.errors import InputError
 from plident.model.numbers import counted, listing, quoted
 
 _BLOCS = re.compile(r"\b[Bb]locs? (\d+(?:(?:, | and )\d+)*)\b(?![.,]\d)")
+_WORTHS = re.compile(r"(?<=the worth of ).+?(?= in bloc \d)")
 _RIVAL = re.compile(r"\brival (\d+)$")
 
 
@@ -30,7 +31,19 @@ def with_names(certificate: Certificate, changes: Mapping[str, str] | None) -> C
     """Its proof does not depend on the names."""
     mixture = certificate.mixture
     names = renamed(mixture.alternatives, changes)
-    return replace(certificate, mixture=replace(mixture, alternatives=names))
+    notes = tuple(type(note)(with_worths(note, changes)) for note in certificate.notes)
+    return replace(certificate, mixture=replace(mixture, alternatives=names), notes=notes)
+
+
+def with_worths(text: str, changes: Mapping[str, str] | None) -> str:
+    """With the new names in each "the worth of A and B in bloc 2"."""
+    new = {str(old): str(name) for old, name in dict(changes or {}).items()}
+
+    def named(match: re.Match[str]) -> str:
+        parts = re.split("(, | and )", match[0])
+        return new.get(match[0]) or "".join(new.get(part, part) for part in parts)
+
+    return _WORTHS.sub(named, text)
 
 
 def checked_bloc_names(names: Iterable[str] | None, k: int) -> tuple[str, ...] | None:

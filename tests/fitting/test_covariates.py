@@ -125,6 +125,13 @@ def test_a_missing_text_is_a_level_and_drops_no_voter():
     assert (result.n, result.covariates.effects[0].values) == (400, ("north", "(missing)", "east"))
 
 
+def test_a_level_that_only_silent_voters_have_does_not_stop_the_memberships():
+    table = TABLE[:100].copy()
+    table.loc[0, [*PLACES, "region"]] = "", "", "", "south"
+    model = fitted(read(table, "region"))
+    assert model.memberships().loc["v0000", ["p_1", "p_2"]].tolist() == model.weights_.tolist()
+
+
 def test_gmm_takes_none():
     with pytest.raises(InputError, match="default method for covariates"):
         fitted(read(TABLE, "age"), method="gmm")

@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 import plident
+from plident import read_ballots
 from plident.reporting.labels import shortened
 from tests.conftest import ROOT
-from tests.fitting.planted import LENGTHS, PLACES, fitted, read, voters
+from tests.fitting.planted import LENGTHS, PLACES, fitted, voters
 
 TABLE = voters(100, lengths=LENGTHS, slope=0.06).replace("A", "Oldname")
 LABELS = ("--rename", "Oldname=Newname", "--bloc-names", "Greens,Reds")
@@ -53,8 +54,9 @@ def test_in_a_verdict_with_rivals(cli, tmp_path, options):
 
 
 def test_from_python(tmp_path):
-    model, labels = fitted(read(TABLE)), {"names": {"Oldname": "Newname"}, "bloc_names": "GR"}
-    labels["bloc_names"] = ["Greens", "Reds"]
+    model = fitted(read_ballots(["Oldname>B>C>D", "D>C>B>Oldname", "D>C>Oldname>B"] * 9))
+    labels = {"names": {"Oldname": "Newname"}, "bloc_names": ["Greens", "Reds"]}
+    assert "Oldname" in model.result_.boundary[0] + model.result_.precision.worst_direction
     plident.report(model, tmp_path / "r.tex", **labels)
     plident.plot(model, tmp_path / "p.svg", **labels)
     frames = (each.to_frame(**labels).to_csv() for each in (model, model.verify(near_rival=False)))
