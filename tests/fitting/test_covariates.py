@@ -22,7 +22,7 @@ def chances(model, table):
 
 @pytest.fixture(scope="module")
 def model():
-    return fitted(read(TABLE, "age", "region"), n_resamples=40)
+    return fitted(read(TABLE, "age", "region"), n_resamples=200)
 
 
 @pytest.fixture(scope="module", params=["fitted", "loaded"])
@@ -49,7 +49,7 @@ def test_the_coefficients_are_in_the_users_units_at_the_peak(model):
     curvature = approx_fprime(peak, lambda x: approx_fprime(x, loss, 1e-5), 1e-5)
     free = np.delete(np.arange(12), [4, 8])  # each bloc's worths have no scale
     error = np.linalg.inv(curvature[np.ix_(free, free)])[1, 1] ** 0.5
-    assert found.upper[1][1] - found.lower[1][1] == pytest.approx(2 * 1.96 * error, rel=0.35)
+    assert found.upper[1][1] - found.lower[1][1] == pytest.approx(2 * 1.96 * error, rel=0.25)
 
 
 @pytest.mark.parametrize(("scale", "shift"), [(1e-6, 0), (-1e6, 0), (1, 1e7)])
