@@ -40,7 +40,7 @@ class Coding(Struct, frozen=True):
         """Which rows of the fitted input have a value that a fitted voter has too."""
         if self.levels is None or covariate.levels is None:
             return np.ones(len(covariate.values), bool)
-        return np.isin(covariate.levels, self.levels)[covariate.values.astype(int)]
+        return np.asarray(np.isin(covariate.levels, self.levels)[covariate.values.astype(int)])
 
     def columns(self, covariate: Covariate, rows: Integers) -> Floats:
         values = covariate.values[rows]

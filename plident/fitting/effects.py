@@ -100,7 +100,7 @@ def _bic_without(fit: Fit, coding: Coding) -> float:
     penalised = replace(smaller, prior=settings.prior)
     starts = [replace(run.point, coefficients=None) for run in fit.optima[:_MOST_PEAKS]]
     if others and (slopes := fit.point.coefficients) is not None:  # the nearest logit without it
-        nearest = np.linalg.lstsq(x, full @ slopes.T)[0].T
+        nearest = np.linalg.lstsq(x, full @ slopes.T)[0].T.astype(float)
         starts.append(replace(fit.point, coefficients=nearest))
     lifted = (smaller.lifted(start, 1) for start in starts)
     ends = (emm.accelerated(penalised, p, iterations=settings.max_iter, tol=1e-5) for p in lifted)
