@@ -54,7 +54,7 @@ THREE = Point(
 )
 # The constant, a number that moves a share by 0.15 between its quartiles, a weaker one, an
 # indicator, and a number with no effect.
-LOG_ODDS = np.array([[0, 0, 0, 0, 0], [-0.3, 0.54, 0, 0.5, 0], [-0.6, 0, 0.3, -0.5, 0]])
+LOG_ODDS = np.array([[0, 0, 0, 0, 0], [-0.3, 0.49, 0, 0.5, 0], [-0.6, 0, 0.3, -0.5, 0]])
 
 
 def fitted(ballots, k, seed, **options):

@@ -164,7 +164,7 @@ class Fit:
         with progress.stage("Resampling the voters"):
             if moments is not None:
                 return resampling.by_moments(moments, whitener, likelihood, self.point, settings)
-            peaks = [self.point, *(run.point for run in self.optima[1:])]
+            peaks = [self.point, *(run.point for run in self.search.runs[1:_MOST_OPTIMA])]
             return resampling.by_likelihood(likelihood, peaks, settings)
 
     @cached_property

@@ -17,13 +17,16 @@ from plident.fitting.emm import Run
 from plident.fitting.frame import MOST_COUPLED, Frame
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.moments import Moments
+from plident.fitting.race import differ
 from plident.fitting.records import Records
 from plident.fitting.settings import Settings, climb_all
 from plident.model.ballots import Floats
 from plident.model.point import Point
 
 FEWEST_VOTERS = 20
-_MOST_OTHER_PEAKS = 3
+_FEWEST_PEAKS, _MOST_PEAKS = 4, 16
+_PEAKS_WORK = 40_000  # of one evaluation at each, which pays for more than the fewest
+_SAME_PLACE = 0.02
 _CROSSINGS = 0.4  # voters who are expected to cross a gap in the worths, where a climb starts
 _COUPLED_IN_ONE_BLOC = 30  # it has no ridge, so more would not shorten a climb
 _JOB = 50  # resamples
@@ -45,8 +48,7 @@ def by_likelihood(
     given, records = peaks[0], likelihood.records
     if is_one_step(likelihood, given.k):
         return _newton_steps(Frame.at(likelihood, given), settings)
-    others = [peak for peak in peaks[1:] if _may_win(likelihood, peak, given)]
-    starts = [likelihood.lifted(peak, _CROSSINGS) for peak in (given, *others[:_MOST_OTHER_PEAKS])]
+    starts = [likelihood.lifted(peak, _CROSSINGS) for peak in _contenders(likelihood, peaks)]
     coupled = MOST_COUPLED if given.k > 1 else _COUPLED_IN_ONE_BLOC
     frames = [Frame.at(likelihood, start, coupled) for start in starts]
     refit = partial(_climb, frames, _tolerance(frames[0], given, settings.seed))
@@ -130,6 +132,17 @@ def _match(
     match: Callable[..., Run], moments: Moments, records: Records, start: Point, counts: Floats
 ) -> list[Point]:
     return [match(moments.counting(own @ records.cast), start).point for own in counts]
+
+
+def _contenders(likelihood: Likelihood, peaks: Sequence[Point]) -> list[Point]:
+    """Few voters with many answers each make many peaks, and are cheap to climb from."""
+    given, work = peaks[0], peaks[0].k * likelihood.records.choices.cost
+    most, kept = min(max(_PEAKS_WORK // work, _FEWEST_PEAKS), _MOST_PEAKS), [given]
+    for peak in peaks[1:]:
+        is_new = len(kept) < most and all(differ(peak, other, _SAME_PLACE) for other in kept)
+        if is_new and _may_win(likelihood, peak, given):
+            kept.append(peak)
+    return kept
 
 
 def _may_win(likelihood: Likelihood, peak: Point, given: Point) -> bool:
