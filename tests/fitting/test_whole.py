@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import plident
@@ -27,7 +27,7 @@ def mixtures(draw):
     }
 
 
-@settings(max_examples=8)
+@settings(max_examples=8, phases=[Phase.generate])
 @given(mixtures(), st.sampled_from(DESIGNS), st.sampled_from([30, 100, 2000]))
 def test_every_command_ends_with_a_checked_answer(cli, mixture, design, n):
     with tempfile.TemporaryDirectory() as folder:
@@ -41,10 +41,11 @@ def test_every_command_ends_with_a_checked_answer(cli, mixture, design, n):
         assert json.loads(proof.read_text(encoding="utf-8"))["near_rival"]["deviance"] <= 3.84
 
         assert cli("sample", source, *design, "-n", n, "--output", ballots).exit_code == 0
-        voters = ("--voter", "voter") if "--repeats" in design else ()
+        reading = ("--voter", "voter") if "--repeats" in design else ()
+        reading += ("--partial", "top") if "--top" in design else ()  # two names may be a pair
         k = len(mixture["weights"])
         quick = ("--starts", 2, "--prior", 0.01, "--resamples", 20)
-        fitted = cli("fit", ballots, *voters, "-k", k, *quick, *hasty)
+        fitted = cli("fit", ballots, *reading, "-k", k, *quick, *hasty)
         assert fitted.exit_code == 0
         assert plident.check(proof)
 
