@@ -20,8 +20,8 @@ MAX_PARAMETERS = 2_500
 _MOST_LISTED = 5_000_000  # answers in all that a voter could say, times parameters
 _MOST_DRAWS = 30_000
 _FEWEST_DRAWS = 8_000
-_DRAWS_PER_WORTH = 25
-_PLACES_PER_WORTH = 200  # draws times a voter's places: one who says little leaves more to chance
+_DRAWS_PER_WORTH = 140  # if a voter gives one place. Those who say more leave less to chance
+_FEWEST_PER_WORTH = 25
 
 
 def precision_of(mixture: Mixture, n: int, design: Design) -> Precision:
@@ -31,7 +31,7 @@ def precision_of(mixture: Mixture, n: int, design: Design) -> Precision:
     if problem := size_problem(mixture.m, mixture.k):
         raise InputError(f"{problem} Leave out --sample-size.")
     places = design.repeats * max(1, min(asked.top for asked in design.kinds))
-    each = max(_DRAWS_PER_WORTH, _PLACES_PER_WORTH // places)
+    each = max(round(_DRAWS_PER_WORTH / places**0.5), _FEWEST_PER_WORTH)
     draws = min(max(each * mixture.k * mixture.m, _FEWEST_DRAWS), _MOST_DRAWS)
     return likelihood_precision(
         Point.of(mixture.under(design)), mixture.alternatives, n, design, draws

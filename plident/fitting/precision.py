@@ -152,8 +152,9 @@ def of_covariance(point: Point, names: tuple[str, ...], sample: Sample, root: Fl
     errors = np.linalg.norm(root, axis=1)
     direction, worst, needed = None, None, None
     if errors.any():
-        variances, directions = np.linalg.eigh(root.T @ root)
-        direction = _in_words(root @ directions[:, -1], point.k, names)
+        is_wide = root.shape[1] > len(root)  # as with many resamples, whose cube it would cost
+        variances, axes = np.linalg.eigh(root @ root.T if is_wide else root.T @ root)
+        direction = _in_words(axes[:, -1] if is_wide else root @ axes[:, -1], point.k, names)
         worst, needed = sqrt(variances[-1]), voters_for(MARGIN, errors, sample.voters)
     return Precision(
         n=sample.voters,

@@ -125,10 +125,10 @@ def _probing_tasks(
     if not isinstance(design.stated, Drawn) or design.stated.offer == m:
         return tasks, np.ones((len(kinds), k))
     chances, offered = scaled(point.worths**2), tasks.offered
-    favourites = (chances.cumsum(axis=1)[blocs, :-1] < rng.random((len(kinds), 1))).sum(axis=1)
-    is_new = (offered != favourites[:, None]).all(axis=1)
-    rows = np.flatnonzero(is_new & (rng.random(len(kinds)) < _FAVOURED))
-    offered[rows, rng.integers(offered.shape[1], size=len(rows))] = favourites[rows]
+    rows = np.flatnonzero(rng.random(len(kinds)) < _FAVOURED)
+    favourites = (chances.cumsum(axis=1)[blocs[rows], :-1] < rng.random((len(rows), 1))).sum(axis=1)
+    is_new = (offered[rows] != favourites[:, None]).all(axis=1)
+    offered[rows[is_new], rng.integers(offered.shape[1], size=is_new.sum())] = favourites[is_new]
     return tasks, 1 - _FAVOURED + _FAVOURED * m * chances.T[offered].mean(axis=1)
 
 
@@ -159,8 +159,11 @@ def _probe(
 
 def _posteriors(joint: Floats) -> tuple[Floats, Floats]:
     """From logarithms: that of each row's sum, and each entry's share of the sum."""
-    total = np.logaddexp.reduce(joint, axis=1)
-    return total, np.exp(joint - total[:, None])
+    columns = joint.T.copy()  # numpy is slow along a short last axis
+    highest = columns.max(axis=0)
+    terms = np.exp(columns - highest)
+    totals = terms.sum(axis=0)
+    return highest + np.log(totals), (terms / totals).T
 
 
 def _add(table: Floats, rows: Integers, orders: Integers, slopes: Floats) -> None:
@@ -175,7 +178,7 @@ def _answer(
     tasks: Tasks, worths: Floats, blocs: Integers, rng: np.random.Generator
 ) -> tuple[Integers, Floats, Floats]:
     """A random ranking by each bloc, with the `chain_scores` of what its task records."""
-    orders = tasks.rankings(np.log(worths), blocs, rng)
+    orders = tasks.rankings(worths, blocs, rng)
     ordered = np.append(worths, np.zeros((len(worths), 1)), axis=1).take(orders, axis=1)
     top = max(1, tasks.recorded.any(axis=0).sum())
     tied = tasks.tied[:, :top]

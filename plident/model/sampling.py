@@ -72,11 +72,11 @@ def draw_survey(
     if voters is not None:
         blocs = blocs[voters]
     orders, offered = (np.full((len(kinds), size), EMPTY, np.int16) for size in (width, offer))
-    tied, logs, step = np.zeros(orders.shape, bool), np.log(point.worths), _BATCH // sizes.max()
+    tied, step = np.zeros(orders.shape, bool), _BATCH // sizes.max()
     for start in range(0, len(kinds), step):
         some = slice(start, start + step)
         tasks = Tasks.of(design, kinds[some], rng)
-        rankings = tasks.rankings(logs, blocs[some], rng)
+        rankings = tasks.rankings(point.worths, blocs[some], rng)
         own = some, slice(rankings.shape[1])  # this batch may lack the largest task
         orders[own], tied[own] = tasks.written(rankings)[:, :width], tasks.tied[:, :width]
         offered[own] = _increasing(rankings[:, :offer], design.m)

@@ -30,12 +30,13 @@ class Tasks(NamedTuple):
             offered = _random_sets(design.m, design.stated.offer, len(kinds), rng)
         return cls(offered, recorded, tied)
 
-    def rankings(self, log_worths: Floats, blocs: Integers, rng: np.random.Generator) -> Integers:
+    def rankings(self, worths: Floats, blocs: Integers, rng: np.random.Generator) -> Integers:
         """A random ranking of each set by its bloc, padded with EMPTY."""
-        # Sorting log-worths plus Gumbel noise gives exactly a Plackett-Luce ranking.
-        keys = log_worths[blocs[:, None], self.offered] + rng.gumbel(size=self.offered.shape)
-        by_place = np.argsort(np.where(self.offered == EMPTY, np.inf, -keys))
-        return np.take_along_axis(self.offered, by_place, axis=1)
+        # The order of exponential times, with the worths as rates, is a Plackett-Luce ranking.
+        rates = worths.take(self.offered + worths.shape[1] * blocs[:, None])
+        times = -np.log(1 - rng.random(rates.shape)) / rates
+        times[self.offered == EMPTY] = np.inf
+        return np.take_along_axis(self.offered, np.argsort(times), axis=1)
 
     def written(self, rankings: Integers) -> Integers:
         """What the ballots show of these rankings, with a last place that is implied."""
