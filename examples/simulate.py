@@ -37,9 +37,9 @@ ITEMS = [f"item_{number}" for number in range(1, 5)]
 
 
 def maxdiff_sheet(_rng):
-    """The survey's one questionnaire, with answers that only show what is asked."""
-    yield ["version", *ITEMS, "best", "worst"]
-    yield from ([1, *task, task[0], task[-1]] for task in TASKS)
+    """The survey's one questionnaire, with no answers."""
+    yield ["version", *ITEMS]
+    yield from ([1, *task] for task in TASKS)
 
 
 def maxdiff(rng):

@@ -38,6 +38,7 @@ def verify(
     offer: int | None = None,
     repeats: int | None = None,
     design: Any = None,
+    best_worst: bool = False,
     sample_size: int | None = None,
     near_rival: bool = True,
     log: bool = False,
@@ -55,7 +56,8 @@ def verify(
     By default each voter ranks all the alternatives once. `top` is the number of places that a
     ballot shows, `offer` the size of the set that each task offers, and `repeats` the number of
     tasks that each voter answers. Or else `design` is a `Ballots`, or anything that `read_ballots`
-    takes, whose questionnaires are those asked. `sample_size` adds the standard errors that so
+    takes, whose questionnaires are those asked. If it has no answers, voters rank each offer, or
+    with `best_worst` pick its best and its worst. `sample_size` adds the standard errors that so
     many voters would leave and, unless `near_rival` is False, the most different mixture found
     that they could not rule out.
 
@@ -76,7 +78,7 @@ def verify(
         mixture = weights
     else:
         raise InputError("A Mixture is complete. Pass no components, alternatives or log with it.")
-    asked = _design(mixture, design, top=top, offer=offer, repeats=repeats)
+    asked = _design(mixture, design, best_worst, top=top, offer=offer, repeats=repeats)
     mixture = (with_noise(mixture) if noise else mixture).under(asked)
     size = None if sample_size is None else whole(sample_size, "sample_size", 1)
     return judge(mixture, asked, size, near_rival, time_limit, whole(seed, "seed", least=0))
@@ -113,13 +115,17 @@ def plan(
     m: int | None = None,
     k: int | None = None,
     design: Any = None,
+    top: int | None = None,
+    repeats: int | None = None,
+    best_worst: bool = False,
     margin: float = planning.MARGIN,
 ) -> Plan:
     """Say which of the usual designs would identify k components on m alternatives.
 
     Give m and k, or a guess at the mixture as `verify` takes it in one argument. A guess adds the
     voters that each design needs to know every weight and worth within ±`margin`. With a guess,
-    `design` is your own questionnaires, as for `verify`, and they are judged instead.
+    `design` is your own questionnaires, which are judged instead. It and the next three are as for
+    `verify`.
 
     >>> first = plident.plan(m=4, k=2).designs[0]
     >>> first.top, first.repeats, first.identifiable.value
@@ -132,11 +138,15 @@ def plan(
     if not isinstance(margin, Real) or not 0 < float(margin) < 1:
         raise InputError(f"margin is {quoted(margin)}. Give a number between 0 and 1.")
     m, k = _size(guess, m, k)
-    if design is None:
+    if design is None and not (top or repeats or best_worst):
         return Plan(**asdict(planning.plan(m, k, guess, float(margin))))
     if guess is None:
         raise InputError("Judging your own questionnaires needs a guess at the mixture. Give one.")
-    asked = design if isinstance(design, Design) else _design(guess, design)
+    asked = (
+        design
+        if isinstance(design, Design)
+        else _design(guess, design, best_worst, top=top, repeats=repeats)
+    )
     return Plan(m, k, True, (planning.judged(guess, asked, float(margin)),), float(margin))
 
 
@@ -205,8 +215,8 @@ def _as_document(proof: object) -> object:
     return records.to_document(proof) if isinstance(proof, steps.Proof) else proof
 
 
-def _design(mixture: Mixture, source: Any, **drawn: int | None) -> Design:
+def _design(mixture: Mixture, source: Any, best_worst: bool, **drawn: int | None) -> Design:
     numbers = {name: whole(value, name, 1) for name, value in drawn.items() if value is not None}
     if source is None:
-        return asked_design(mixture.alternatives, None, **numbers)
-    return read_design(source, mixture.alternatives, **numbers)
+        return asked_design(mixture.alternatives, None, best_worst=best_worst, **numbers)
+    return read_design(source, mixture.alternatives, best_worst=best_worst, **numbers)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import islice
-from typing import Any, NoReturn, Self, cast
+from typing import Any, NoReturn, Self
 
 import numpy as np
 from msgspec import to_builtins
@@ -24,12 +24,12 @@ from plident.fitting.likelihood import Likelihood
 from plident.fitting.records import Records
 from plident.fitting.result import Result
 from plident.fitting.selection import chosen, fit_each
-from plident.fitting.settings import Settings, check_whole
+from plident.fitting.settings import Settings
 from plident.methods.ladder import decide
 from plident.model.ballots import MAX_BALLOTS, Ballots, Floats, Integers
 from plident.model.design import Design
 from plident.model.mixture import Mixture
-from plident.model.numbers import listing
+from plident.model.numbers import listing, whole
 from plident.model.point import Point
 from plident.model.sampling import draw
 from plident.readers.ballots import has_ballots, read_ballots, read_covariates
@@ -307,7 +307,7 @@ class PlackettLuceMixture(Conventions):
         >>> rankings.shape, blocs.shape
         ((10, 4), (10,))
         """
-        check_whole("n_samples", n_samples, 1, MAX_BALLOTS)
+        n_samples = whole(n_samples, "n_samples", 1, MAX_BALLOTS)
         orders, labels = draw(self._point, n_samples, np.random.default_rng(self._seed()))
         if self.rows == "ranking":
             return orders.argsort(axis=1) + 1, labels
@@ -356,10 +356,10 @@ class PlackettLuceMixture(Conventions):
         """
         mixture = self._mixture
         if sample_size is not None:
-            check_whole("sample_size", sample_size, 1, MAX_BALLOTS)
+            sample_size = whole(sample_size, "sample_size", 1, MAX_BALLOTS)
             design = Design.drawn(mixture.m) if self._result is None else self._result.asked
             design = self._fits[0].data.ballots.shapes if self._fits else design
-            return precision_of(mixture, int(sample_size), design).as_json()
+            return precision_of(mixture, sample_size, design).as_json()
         if not self._has_result:
             _not_fitted("Standard errors need ballots. Give sample_size, or call fit")
         if (precision := self.result_.precision) is None:
@@ -428,15 +428,15 @@ class PlackettLuceMixture(Conventions):
             return int(state.randint(2**31))
         if state is None or isinstance(state, np.random.Generator):
             return int(np.random.default_rng(state).integers(2**31))
-        check_whole("random_state", state, 0, 2**64)
-        return int(state)
+        return whole(state, "random_state", 0, 2**64)
 
     def _sizes(self) -> list[int] | None:
         asked = self.n_components
-        if isinstance(asked, str) or not isinstance(asked, Iterable):
-            return None if asked == "auto" else [cast(int, asked)]  # which `fit_each` checks
-        if sizes := list(islice(asked, MAX_COMPONENTS + 1)):
-            return sizes
+        if isinstance(asked, str) and asked == "auto":
+            return None
+        several = [asked] if isinstance(asked, str) or not isinstance(asked, Iterable) else asked
+        if sizes := list(islice(several, MAX_COMPONENTS + 1)):
+            return [whole(k, "The number of components", 1, MAX_COMPONENTS) for k in sizes]
         raise InputError("n_components is empty. Give a number, or a range such as range(1, 6).")
 
     def _read(self, X: Any, partial: str | None, alternatives: Any, **options: Any) -> Ballots:
@@ -459,6 +459,14 @@ class PlackettLuceMixture(Conventions):
             raise InputError(
                 f"The model has no worth for {listing(unknown)}. "
                 f"Its alternatives are {listing(self.alternatives_)}."
+            )
+        is_narrower = ballots.partial == "top" and set(self.alternatives_) - set(
+            ballots.alternatives
+        )
+        if is_narrower and ballots.is_complete.any():  # such a ballot has lost its last place
+            raise InputError(
+                f"These Ballots were read over only {ballots.m} of the model's alternatives. Give "
+                "read_ballots alternatives=model.alternatives_, or pass the rows themselves."
             )
         ballots = ballots.over(self.alternatives_).weighted(sample_weight)
         return ballots, Likelihood.of(Records.of(ballots, codings), point)

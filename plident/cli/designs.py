@@ -1,4 +1,4 @@
-"""The options that say what voters were asked, shared by `verify` and `sample`."""
+"""The options that say what voters were asked, shared by `verify`, `plan` and `sample`."""
 
 import click
 
@@ -10,7 +10,7 @@ from plident.notes import Doubt
 from plident.readers.designs import asked_design
 from plident.readers.parameters.files import ParameterFile
 
-_DRAWN = ("top", "offer", "repeats")
+_DRAWN = ("top", "offer", "repeats", "best_worst")
 
 
 def design_options(command: Command) -> Command:
@@ -35,6 +35,11 @@ def design_options(command: Command) -> Command:
             metavar="BALLOTS",
             help="The questionnaires in this file of ballots, or of sets on offer. "
             "The next options say how to read it.",
+        ),
+        click.option(
+            "--best-worst",
+            is_flag=True,
+            help="Voters pick the best and the worst of each set on a --design with no answers.",
         ),
     ]
     command = ballot_options(command)

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from plident.api import plan
 from plident.cli.common import emit_json, json_option, status, warn
-from plident.cli.designs import design_from
-from plident.cli.reading import ballot_options, parameter_options, parameters_from
+from plident.cli.designs import design_from, design_options
+from plident.cli.reading import parameter_options, parameters_from
 from plident.errors import InputError
 from plident.reporting.page import show
 from plident.reporting.plan import blocks
@@ -21,12 +21,7 @@ from plident.reporting.plan import blocks
 @click.option("--m", type=click.IntRange(min=2), metavar="M", help="The number of alternatives.")
 @click.option("--k", "-k", type=click.IntRange(min=1), metavar="K", help="The number of blocs.")
 @parameter_options
-@click.option(
-    "--design",
-    metavar="SHEET",
-    help="Judge the questionnaires in this file instead. The next options say how to read it.",
-)
-@ballot_options
+@design_options
 @click.option(
     "--margin",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
@@ -48,21 +43,22 @@ def command(
     """Say which designs would identify K blocs on M alternatives, before any data exist.
 
     Give --m and --k, or a guess at the mixture: FILE and WEIGHTS as for `plident verify`. A guess
-    adds the voters that each design needs.
+    adds the voters that each design needs. With --design, or --top, --offer and --repeats, it
+    judges that design alone.
     """
-    parameters = None if file is None else parameters_from(file, weights, options)
     guess, asked = None, None
-    if parameters is not None:
+    is_asked = any(options[name] for name in ("design", "top", "offer", "repeats", "best_worst"))
+    if file is not None:
+        parameters = parameters_from(file, weights, options)
         guess = parameters.mixture
-        if options["design"] or guess.lengths:
-            asked = design_from(parameters, options | dict.fromkeys(("top", "offer", "repeats")))
+        asked = design_from(parameters, options) if is_asked or guess.lengths else None
         for note in guess.notes if asked is None else guess.under(asked).notes:
             warn(note)
-    elif options["design"] is not None:
-        raise InputError("--design needs a guess at the mixture. Give its file first.")
+    elif is_asked:
+        raise InputError("Judging one design needs a guess at the mixture. Give its file first.")
     with status("Planning"):  # a fit with lengths of its own gets its ballots, and then the usual
         result = plan(guess, m=m, k=k, design=asked, margin=margin)
-        if asked is not None and options["design"] is None:
+        if asked is not None and not is_asked:
             usual = plan(guess, margin=margin)
             result = replace(usual, designs=(*result.designs, *usual.designs))
     if as_json:

@@ -20,7 +20,7 @@ from plident.fitting.precision import Precision, Sample
 from plident.fitting.race import differ
 from plident.fitting.result import Goodness
 from plident.fitting.search import Climbs, by_emm, by_gmm
-from plident.fitting.settings import Settings, check_whole
+from plident.fitting.settings import Settings
 from plident.fitting.terms.lengths import length_classes
 from plident.model.ballots import Floats
 from plident.model.mixture import Mixture
@@ -219,7 +219,6 @@ def fit(data: Data, k: int, settings: Settings, smaller: Point | None = None) ->
 
 def check_size(data: Data, k: int) -> None:
     """Refuse a number of components that cannot be fitted to these ballots."""
-    check_whole("The number of components", k, 1, MAX_COMPONENTS)
     if k * data.records.choices.size > MAX_SHARES:
         raise InputError(
             f"{k} components is past the limit of {MAX_SHARES:,} distinct ballots or choices "

@@ -42,6 +42,7 @@ class Option(Struct, frozen=True):
     voters_needed: int | None  # for the margin on each number of the guess, if any number will do
     # Only for the user's own questionnaires, of which the fields above give the largest:
     verdict: Verdict | None = None
+    is_best_worst: bool = False
 
 
 class Plan(Struct, frozen=True):
@@ -101,7 +102,8 @@ def judged(guess: Mixture, design: Design, margin: float) -> Option:
     is_hopeless = proof.verdict is Verdict.NOT_IDENTIFIABLE or proof.local is False
     needed = None if is_hopeless else _voters_needed(guess, design, margin)
     offer, top = max(len(t.offered) for t in design.kinds), max(t.top for t in design.kinds)
-    return Option(offer, top, design.repeats, prospect, needed, proof.verdict)
+    is_best_worst = any(t.top == 1 and t.ties == (len(t.offered) - 2,) for t in design.kinds)
+    return Option(offer, top, design.repeats, prospect, needed, proof.verdict, is_best_worst)
 
 
 def _prospect(design: Design, k: int, with_fewer_tasks: Prospect) -> Prospect:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -11,7 +11,7 @@ from threadpoolctl import ThreadpoolController
 from plident import jobs, progress
 from plident.errors import InputError
 from plident.fitting.moments import MOMENT_SETS
-from plident.model.numbers import quoted
+from plident.model.numbers import quoted, whole
 
 METHODS = ("emm", "gmm")
 LENGTHS = ("auto", "shared", "bloc")
@@ -21,6 +21,13 @@ MAX_RESAMPLES = 20_000
 MAX_STARTS = 10_000
 MAX_ITERATIONS = 10**9
 MAX_WORKERS = 1024
+_RANGES = {
+    "n_resamples": (0, MAX_RESAMPLES),
+    "n_init": (1, MAX_STARTS),
+    "max_iter": (1, MAX_ITERATIONS),
+    "mm_steps": (1, MAX_ITERATIONS),
+    "n_jobs": (-MAX_WORKERS, MAX_WORKERS),
+}
 PAPERS_MODEL = "GMM and plain EMM fit only the weights and the worths."
 
 Start = TypeVar("Start")
@@ -54,16 +61,13 @@ class Settings:
         _check_choice("moments", self.moments, MOMENT_SETS)
         _check_choice("lengths", self.lengths, LENGTHS)
         _check_choice("criterion", self.criterion, CRITERIA)
-        check_whole("n_resamples", self.n_resamples, 0, MAX_RESAMPLES)
+        for name, (least, most) in _RANGES.items():
+            object.__setattr__(self, name, whole(getattr(self, name), name, least, most))
         if 0 < self.n_resamples < FEWEST_RESAMPLES:
             raise InputError(
                 f"{self.n_resamples} resamples are too few for a 95% interval. Give at least "
                 f"{FEWEST_RESAMPLES}, or 0 for intervals that assume the model."
             )
-        check_whole("n_init", self.n_init, 1, MAX_STARTS)
-        check_whole("max_iter", self.max_iter, 1, MAX_ITERATIONS)
-        check_whole("mm_steps", self.mm_steps, 1, MAX_ITERATIONS)
-        check_whole("The number of workers", self.n_jobs, -MAX_WORKERS, MAX_WORKERS)
         if self.n_jobs == 0:
             raise InputError("The number of workers is 0. Give 1 or more, or -1 for every core.")
         for name, value in (("tol", self.tol), ("prior", self.prior)):
@@ -107,12 +111,6 @@ def climb_all(
         ends.append(end)
         progress.tell(f"{label} {min(len(ends) + 1, len(starts))} of {len(starts)}")
     return ends
-
-
-def check_whole(name: str, value: object, least: int, most: int) -> None:
-    """Refuse anything but a whole number in this range."""
-    if not isinstance(value, Integral) or not least <= int(value) <= most:
-        raise InputError(f"{name} is {quoted(value)}. Give a whole number, {least} to {most:,}.")
 
 
 def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:

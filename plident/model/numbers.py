@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from plident.errors import InputError
 
@@ -41,9 +41,10 @@ def printed(number: object) -> Printed:
 
 
 def whole(value: object, name: str, least: int, most: int | None = None) -> int:
-    """The argument of this name, which must be a whole number in the range."""
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        number = int(value)
+    """The argument of this name, which must be a whole number in the range. R passes 2 as 2.0."""
+    is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
+    if is_whole and not isinstance(value, bool):
+        number = int(cast(float, value))
         if least <= number and (most is None or number <= most):
             return number
     allowed = f"at least {least}" if most is None else f"from {least} to {most:,}"

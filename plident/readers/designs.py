@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from plident.model.ballots import Ballots
 
 
-def read_design(source: Any, names: tuple[str, ...], **drawn: int | None) -> Design:
+def read_design(source: Any, names: tuple[str, ...], **drawn: Any) -> Design:
     """The design of `Ballots`, of a table of them, or of a sheet of sets, over these names."""
     from plident.model.ballots import Ballots  # numpy is slow to import
     from plident.readers.ballots import read_ballots
@@ -30,11 +30,14 @@ def asked_design(
     top: int | None = None,
     offer: int | None = None,
     repeats: int | None = None,
+    best_worst: bool = False,
 ) -> Design:
     """The design of these ballots over the named alternatives, or else one of drawn tasks."""
+    is_sheet = ballots is not None and any(isinstance(note, Unanswered) for note in ballots.notes)
+    if best_worst and (top or not is_sheet):
+        raise InputError("--best-worst is for a --design with no answers. Give one, and no --top.")
     if ballots is None:
         return Design.drawn(len(names), top, offer, repeats)
-    is_sheet = any(isinstance(note, Unanswered) for note in ballots.notes)
     if offer or ((top or repeats) and not (is_sheet and (ballots.voters is None or not repeats))):
         raise InputError(
             "The ballots of --design say what was asked. Leave out --top, --offer and --repeats."
@@ -48,8 +51,16 @@ def asked_design(
             )
         given = {tuple(asked for (asked,) in Counter(given).elements()): 1}
     if is_sheet:
-        given = {tuple(task(t.offered, top) for t in tasks): n for tasks, n in given.items()}
+        given = {tuple(_asked(t, top, best_worst) for t in tasks): n for tasks, n in given.items()}
     return Design.listed(ballots.m, given).over(_matched(ballots, names), len(names))
+
+
+def _asked(offer: Task, top: int | None, best_worst: bool) -> Task:
+    """The best and the worst of three or fewer are a whole ranking."""
+    size = len(offer.offered)
+    if best_worst and size > 3:
+        return Task(offer.offered, 1, size - 1, (size - 2,))
+    return task(offer.offered, top)
 
 
 def stored_design(document: Any, m: int, name: str) -> Design:

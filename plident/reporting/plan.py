@@ -16,7 +16,10 @@ def blocks(plan: Plan) -> Iterator[Block]:
     """Any questionnaires of the user's own, and the table of any usual ones."""
     if (own := plan.designs[0]).verdict is not None:
         whose = "Ballots like the fitted ones" if plan.designs[1:] else "Your questionnaires"
-        yield text(f"{whose}, for {_size(plan)}:")
+        name = task_name(own.offer, own.top, plan.m)
+        name = f"the best and worst of {own.offer}" if own.is_best_worst else name
+        asked = f" ask for {name}, up to {own.repeats:,} a voter" * (not plan.designs[1:])
+        yield text(f"{whose}{asked}. For {_size(plan)}:")
         yield _own_answers(own, plan.margin)
         if not (plan := replace(plan, designs=plan.designs[1:])).designs:
             return

@@ -125,9 +125,9 @@ def of_parameter(
         deviance = ExpectedDeviance.around(outcomes.likelihood, given)
         farthest = _drawn_in(search.farthest(), deviance) or given
     rival, visited = record(search, farthest, deviance, outcomes, n, basis)
-    return Found(
-        replace(rival, design=None if design == design.simplest() else design.stated), (), visited
-    )
+    if mixture.lengths is None and design != design.simplest():  # the certificate has the simplest
+        rival = replace(rival, design=design.stated)
+    return Found(rival, (), visited)
 
 
 def assessed(
