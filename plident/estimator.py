@@ -454,7 +454,8 @@ class PlackettLuceMixture(Conventions):
             source: Any = self._fits[0].data.ballots if self._fits else self._result
             # Unless "top" was asked for, a table that says what was on offer still may.
             partial = None if (source.partial, partial) == ("top", None) else source.partial
-        ballots = self._read(X, partial, self._given, covariates=[each.name for each in codings])
+        names = [each.name for each in codings]
+        ballots = self._read(X, partial, self._given, covariates=names, _are_top=self._has_result)
         if unknown := [name for name in ballots.listed if name not in self.alternatives_]:
             raise InputError(
                 f"The model has no worth for {listing(unknown)}. "

@@ -9,6 +9,7 @@ MIDDLE, LAST = 10**7, 2 * 10**7  # places that come after every numbered one
 TIE = "\x1f"  # joins the members of a set, or of a list in a list
 NEXT = "\x1e"  # ends each member of a list
 LISTED = re.compile(r"\[([^][]*)\]")  # as pandas saves a list
+THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'’\s]\d{3})+")
 _BRACED = re.compile(r"\{(.*)\}", re.DOTALL)
 _ARROW = re.compile("-?>+|[≻→]")
 _EQUALS = re.compile("[=~∼]")
@@ -112,8 +113,11 @@ def plain(title: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """What two spellings of one name have in common."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    """What two spellings of one name have in common. A spreadsheet may format a numeric code."""
+    key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+    if key.isdecimal() or THOUSANDS.fullmatch(key):
+        return re.sub(r"\D", "", key).lstrip("0") or "0"
+    return key
 
 
 def is_consecutive(cells: Sequence[str]) -> bool:

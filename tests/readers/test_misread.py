@@ -112,7 +112,7 @@ def test_races_are_told_from_elections(shared):
 def test_a_party_is_kept_apart_from_the_name(shared):
     ballots = read_ballots(shared / "ballots" / "edinburgh-2022.blt")
     assert (ballots.alternatives[0], ballots.n) == ("Mairianna CLYDE", 13547)
-    assert "Mairianna CLYDE, Scottish National Party (SNP);" in ballots.notes[1]
+    assert "order: SNP; Alba Party for independence;" in ballots.notes[1]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Set
 from dataclasses import replace
 from io import IOBase
-from itertools import chain, islice, zip_longest
+from itertools import accumulate, chain, islice, zip_longest
 from typing import Any
 
 import numpy as np
@@ -63,7 +63,7 @@ def _of_file(
     rows = _whole_cells(source, separator, every)
     if source.is_workbook or "#" in source.text or "`" in source.text:
         rows = _without_comments(rows, separator, unused)
-    first = list(islice(rows, _SAMPLE_ROWS))
+    first = _with_parts_joined(list(islice(rows, _SAMPLE_ROWS)))
     top, start = _heading([row.cells for row in first], options)
     headers = [row.cells for row in first[top:start] if "ImportId" not in row.cells[0]]
     if start == len(first):
@@ -136,6 +136,19 @@ def _without_comments(
             yield row
         elif is_split:
             doubtful.append(row.line)
+
+
+def _with_parts_joined(rows: list[Row]) -> list[Row]:
+    """SurveyMonkey writes a question over its first column alone, and the parts in a second row."""
+    if len(rows) < 3 or rows[1].cells[0] or any(number(x) is not None for x in rows[1].cells):
+        return rows
+    questions, parts = zip(*zip_longest(rows[0].cells, rows[1].cells, fillvalue=""), strict=True)
+    start = next(j for j, part in enumerate(parts) if part)
+    if all(questions) or not all(questions[: start + 1]):
+        return rows
+    spread: Iterable[str] = accumulate(questions, lambda before, own: own or before)
+    titles = [f"{x} - {part}" if part else x for x, part in zip(spread, parts, strict=True)]
+    return [Row(rows[0].line, titles), *rows[2:]]
 
 
 def _heading(rows: list[Cells], options: ReadOptions) -> tuple[int, int]:

@@ -29,6 +29,7 @@ class Proposal(NamedTuple):
     columns: list[int]
     read: Callable[[], Reading]
     objection: str | None = None  # names the doubtful column, and the option that settles it
+    is_long: bool = False
 
 
 @dataclass(frozen=True)

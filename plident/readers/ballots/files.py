@@ -44,6 +44,7 @@ def read_ballots(
     sheet: str | None = None,
     encoding: str | None = None,
     _is_design: bool = False,
+    _are_top: bool = False,
 ) -> Ballots:
     """Read ballots.
 
@@ -82,6 +83,7 @@ def read_ballots(
         question=None if question is None else str(question),
         roles={role: texts(names) for role, names in roles.items()},
         is_design=_is_design,
+        are_top=_are_top,
     )
     return ballots_in(opened(source, sheet=sheet, encoding=encoding), _with_voter(options, voter))
 

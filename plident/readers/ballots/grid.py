@@ -134,6 +134,11 @@ class Grid:
             )
 
 
+def firsts(groups: Integers | None) -> Integers | slice:
+    """The first row of each group. With no groups, every row."""
+    return slice(None) if groups is None else np.unique(groups, return_index=True)[1]
+
+
 def check_cells(rows: int, width: int) -> None:
     """Refuse a table that is empty or too large to hold."""
     if rows * width == 0:

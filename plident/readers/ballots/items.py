@@ -35,13 +35,6 @@ class Reading(NamedTuple):
     ballot_of: Integers | None = None  # each row's ballot, if a ballot takes several rows
 
     @property
-    def first_rows(self) -> Integers | slice:
-        """The first row of each ballot."""
-        if self.ballot_of is None:
-            return slice(None)
-        return np.unique(self.ballot_of, return_index=True)[1]
-
-    @property
     def has_sets(self) -> bool:
         """Whether the ballots list different sets of alternatives."""
         return bool((np.sort(self.items, axis=1) != np.sort(self.items[0])).any())
@@ -150,13 +143,18 @@ def check_names(grid: Grid, found: Reading, options: ReadOptions) -> None:
     if grid.header is None and is_copy.sum() <= _MOST_STRAYS:
         times[items[0][items[0] != EMPTY]] -= is_copy.sum() - 1
     is_lone = np.append(times == 1, False)[items]
-    strays = np.flatnonzero(is_lone.any(axis=1) & (is_lone | (items == EMPTY)).all(axis=1))
-    has_others = is_lone.any(axis=1).sum() > len(strays)  # as write-ins and rare entrants give
-    if (0 < len(strays) <= _MOST_STRAYS and not has_others) or (times == 1).mean() > 0.9:
+    lengths = (items != EMPTY).sum(axis=1)
+    is_stray = is_lone.any(axis=1) & (is_lone.sum(axis=1) == lengths)
+    has_others = is_lone[~is_stray].any()  # as write-ins and rare entrants give
+    # A title or a footnote stands at an end. Between other votes for one name, it is a write-in.
+    are_votes = 1 in lengths[~is_stray] and lengths[is_stray].max(initial=1) == 1
+    is_at_an_end = is_stray[-1] or (is_stray[0] and grid.header is None)
+    is_doubtful = not has_others and (is_at_an_end or not are_votes)
+    if (0 < is_stray.sum() <= _MOST_STRAYS and is_doubtful) or (times == 1).mean() > 0.9:
         name = quoted(names[items[is_lone][0]])
         problem = f"{name} is in no other row, so it may be no name. Remove the row, or"
         raise grid.error(int(is_lone.any(axis=1).argmax()), f"{problem} see --columns.")
-    if is_lone.any() and np.median(times) >= _OFTEN:
+    if is_stray.any() or (is_lone.any() and np.median(times) >= _OFTEN):
         slips = listing([quoted(names[i]) for i in np.flatnonzero(times == 1)])
         found.notes.append(Doubt(f"Only one cell has {slips}. Correct a slip, or use --drop."))
 
@@ -181,13 +179,20 @@ def refuse_repeats(grid: Grid, found: Reading) -> None:
         raise grid.error(int(row), f"{problem}, or --ignore a column that is no place.")
 
 
-def keep_best_places(found: Reading) -> None:
+def keep_best_places(found: Reading, given: Names | None) -> None:
     """Strike out each name that its row has ranked before, as a returning officer does."""
     again = repeated(found.items)
     if rows := int(again.any(axis=1).sum()):
-        name = quoted(found.alternatives[np.bincount(found.items[again]).argmax()])
+        item = np.bincount(found.items[again]).argmax()
+        name, is_it = quoted(found.alternatives[item]), found.items == item
         if len(again) > 2 and again.all(axis=0).any():
             raise InputError("One column always repeats a name of its row. See --chosen.")
+        precedes = is_it[:, :-1] & ~is_it[:, 1:] & (found.items[:, 1:] != EMPTY)
+        if not given and 10 * (precedes.sum() + is_it[:, 0].sum()) < (is_it & again).sum() > 2:
+            raise InputError(
+                f"{name} fills the last places of many rows, so it may stand for no answer. Empty "
+                "its cells, or list all names with --alternatives and, if it is none, --drop it."
+            )
         found.items[again] = EMPTY
         note = (
             f"A name is ranked twice in {counted(rows, 'row')}, and keeps its best place. It is "

@@ -30,6 +30,7 @@ class ReadOptions:
     voter_ids: Names | None = None  # one for each row, in place of a column
     no_voter: bool = False
     is_design: bool = False  # only what was asked matters, so the answers may be missing
+    are_top: bool = False  # as a fit's were, unless the table says what was on offer
 
     def __post_init__(self) -> None:
         choices = {"best": ("first", "last"), "rows": ("ordering", "ranking"), "partial": PARTIAL}

@@ -32,7 +32,7 @@ def read_grid(grid: Grid, options: ReadOptions) -> Ballots:
     """The ballots of a table, once every column is accounted for."""
     table = columns_in(grid, options)
     proposal = _proposal(table)
-    if problem := proposal.objection or next(_objections(table, proposal.columns), None):
+    if problem := proposal.objection or next(_objections(table, proposal), None):
         raise InputError(problem)
     return accounted_for(table, proposal.columns, proposal.read())
 
@@ -170,8 +170,9 @@ def _as_listed(table: Columns) -> Iterator[Proposal]:
         yield Proposal(columns, partial(read, table, columns))
 
 
-def _objections(table: Columns, used: list[int]) -> Iterator[str]:
+def _objections(table: Columns, proposal: Proposal) -> Iterator[str]:
     """What speaks against any layout, with the option that settles it."""
+    used = proposal.columns
     numbers = [j for j in used if table.holds_ranks(j) and j in table.unknown + table.roles["rank"]]
     titles = [table.titles[j] for j in numbers or used]
     glosses = filter(is_backwards, table.sample.columns(numbers).used().values())
@@ -181,7 +182,7 @@ def _objections(table: Columns, used: list[int]) -> Iterator[str]:
                 f"By {quoted(text)}, the largest number or the last place may be the best. "
                 "Give --best last if it is, and --best first if not."
             )
-    if table.options.columns or table.roles["item"]:
+    if table.options.columns or proposal.is_long:
         return
     names, keys = table.names([0]), {name_key(table.titles[j]) for j in used}
     is_list = 0 in table.titled(RANK, POSITION, ITEM) or (len(used) > 1 and names == keys)

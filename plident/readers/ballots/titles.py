@@ -17,10 +17,8 @@ VOTER = re.compile(
     rf"|worker|annotator){_ID}"
 )
 VERSION = re.compile(rf"(version|questionnaire|block|form|survey){_ID}")  # of a sheet of tasks
-TASK = re.compile(
-    r"chid|(task|question|set|choice set|trial|round|screen|obs|race|session|ballot|cvr"
-    rf"|cast vote record){_ID}"
-)
+CONTEST = re.compile(rf"chid|(task|set|choice set|trial|round|screen|race){_ID}")  # has an offer
+TASK = re.compile(rf"{CONTEST.pattern}|(question|obs|session|ballot|cvr|cast vote record){_ID}")
 ROW_ID = re.compile(r"|index|row|name|unnamed \d+")
 BOOKKEEPING = re.compile(rf"{ROW_ID.pattern}|time ?stamp|date|precinct|comments?|notes?|remarks?")
 ITEM = re.compile(rf"(item|alt|alternative|candidate|option|object|product|concept|choice){_ID}")
@@ -90,6 +88,13 @@ def is_numbered(titles: Sequence[str]) -> bool:
     """Whether the titles only count the columns, as V1, V2, V3 do."""
     questions, parts = zip(*map(split_title, titles), strict=True) if titles else ((), ())
     return len(set(questions)) == 1 and is_consecutive([p.lstrip("0") or "0" for p in parts])
+
+
+def numbers_in(texts: Sequence[str]) -> list[int]:
+    """The numbers of texts that differ in nothing else, as "Platz 2" and "Platz 1" do, or none."""
+    parts = [re.split(r"(\d{1,6})", text) for text in texts]
+    are_alike = len({(x[0], *x[2:]) for x in parts}) == 1 and all(len(x) > 1 for x in parts)
+    return [int(x[1]) for x in parts] if are_alike else []
 
 
 def without_question(titles: Sequence[str]) -> tuple[str, ...]:

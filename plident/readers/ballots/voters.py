@@ -10,22 +10,19 @@ from plident.model.orders import Floats, Integers
 from plident.model.voters import Covariate, Voters, first_change
 from plident.notes import Unanswered
 from plident.readers.ballots.columns import Columns
-from plident.readers.ballots.grid import Grid
+from plident.readers.ballots.grid import Grid, firsts
 from plident.readers.ballots.items import Reading
 from plident.readers.ballots.titles import ROW_ID, TASK, VERSION, VOTER, matches
-from plident.readers.cells import name_key, number
+from plident.readers.cells import THOUSANDS, name_key, number
 
 MAX_LEVELS = 100
 MISSING = "(missing)"  # the level of an empty cell
 
-_THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:[,.'’\s]\d{3})+")
 
-
-def voter_column(table: Columns, others: list[int], found: Reading) -> list[int]:
+def voter_column(table: Columns, first: Grid, others: list[int], found: Reading) -> list[int]:
     """The column that was named, or else the one of ids that repeat from ballot to ballot."""
     if table.roles["voter"] or table.options.no_voter:
         return table.roles["voter"]
-    first = table.grid.rows(found.first_rows)
     is_sheet = isinstance(found.notes[0], Unanswered)
     people = [j for j in others if matches(table.titles[j], VOTER)]
     if versions := [j for j in others if is_sheet and matches(table.titles[j], VERSION)]:
@@ -66,7 +63,7 @@ def voters_in(grid: Grid, j: int) -> Voters:
     """Who cast each row, in order of appearance."""
     grid.refuse(grid.codes[:, [j]] == 0, "the voter is empty. Fill it in.")
     of_row = grid.groups([j])
-    return Voters(tuple(grid.rows(np.unique(of_row, return_index=True)[1]).cells(j)), of_row)
+    return Voters(tuple(grid.rows(firsts(of_row)).cells(j)), of_row)
 
 
 def per_ballot(
@@ -79,7 +76,7 @@ def per_ballot(
     if groups is not None and (row := first_change(values, groups)) is not None:
         problem = f"this voter has another value under {table.named([j])} above. Give them one."
         raise table.grid.error(row, problem)
-    return values if ballot_of is None else values[np.unique(ballot_of, return_index=True)[1]]
+    return values[firsts(ballot_of)]
 
 
 def read_counts(table: Columns, j: int, ballot_of: Integers | None) -> Integers:
@@ -146,11 +143,11 @@ def _covariate(table: Columns, j: int) -> Covariate:
 def _numbers(table: Columns, j: int, remedy: str, *, are_whole: bool = False) -> Floats:
     column, under = table.grid.columns([j]), f"under {table.named([j])}"
     labels = column.used().values()
-    may_be_thousands = all(_THOUSANDS.fullmatch(x) for x in labels if "," in x)
+    may_be_thousands = all(THOUSANDS.fullmatch(x) for x in labels if "," in x)
     has_plain = any(map(str.isdigit, labels))
 
     def parse(label: str) -> float:
-        if _THOUSANDS.fullmatch(label) and (are_whole or (may_be_thousands and "," in label)):
+        if THOUSANDS.fullmatch(label) and (are_whole or (may_be_thousands and "," in label)):
             # Among plain counts, 1.200 and 1,200 can only be twelve hundred.
             if (are_whole and has_plain) or number(label) is None:
                 return float(re.sub(r"\D", "", label))

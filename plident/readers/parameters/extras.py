@@ -86,6 +86,9 @@ def _without_alternatives(sheet: Sheet, options: TableOptions) -> Sheet:
     """A few digits may sum to a whole by chance. That is a doubt if the weights do so too."""
     lines, why = sheet.lines, "the worths sum to a whole without it, and not with it"
     is_near, is_scaled = all(line.is_near for line in lines), line_of(sheet.weights).is_near
+    for j, name in enumerate(sheet.column_labels or ()) if options.log else ():
+        if all(_is_far(line, j) for line in lines) and not options.keeps(name):
+            raise _doubtful(sheet, j, "it is far from the other log-worths, as a size would be")
     if options.log or (is_near and len(lines) == 1):
         return sheet
     if sets := _surplus(lines, sheet.column_names, options, fewest=2):
@@ -101,6 +104,11 @@ def _without_alternatives(sheet: Sheet, options: TableOptions) -> Sheet:
         if len(lines) > 1 and not (is_near or options.keeps(name)) and (role := _role(sheet, j)):
             raise _doubtful(sheet, j, role)
     return sheet
+
+
+def _is_far(line: Line, j: int) -> bool:
+    value, others = line.values[j], line.values[:j] + line.values[j + 1 :]
+    return len(others) > 1 and abs(value) > 20 + 3 * max(map(abs, others))
 
 
 def _role(sheet: Sheet, j: int) -> str | None:

@@ -100,10 +100,8 @@ def read_parameters(
     omit, keep = texts(keywords.pop("omit", None)), texts(keywords.pop("keep", None))
     options = TableOptions(omit, keep, **keywords)
     original = read_source(path, MAX_BYTES, sheet, encoding)
-    source, separate = (
-        _unwrapped(original),
-        None if weights is None else _weights(weights, encoding),
-    )
+    source = _unwrapped(original)
+    separate = None if weights is None else _weights(weights, encoding)
     if _is_json(source):
         return _from_json(source, separate, options)
     found = indexed_sheet(source, options)

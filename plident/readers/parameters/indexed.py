@@ -11,7 +11,7 @@ from plident.model.numbers import listing, quoted
 from plident.readers.cells import decimal_point, number, plain
 from plident.readers.parameters.labels import SHEET_OPTION, TableOptions, is_number, is_value
 from plident.readers.parameters.sheet import Cell, Sheet, line_of
-from plident.readers.parameters.terms import refuse_other_models
+from plident.readers.parameters.terms import refuse_other_models, refuse_terms_by_place
 from plident.readers.source import Source
 from plident.readers.tables import Row, read_table
 
@@ -55,6 +55,9 @@ def indexed_sheet(source: Source, options: TableOptions) -> Sheet | None:
         sides = [side for side in sheet.sides[: 2 - bool(printed)] if len(side.rows) == len(cells)]
         sheet = replace(max(sides, key=lambda side: side.sums, default=sheet), weights=cells)
     sheet = replace(sheet, notes=notes)
+    for name, family in families.items():
+        if name not in (worths, weights) and len(min(family)) == 1:
+            refuse_terms_by_place(sheet, name, len(family), f"give --omit {quoted(name)}")
     if weights is not None and not (options.log or printed or sheet.sums):
         sheet = sheet.doubting(
             f"The worths under {quoted(worths)} do not sum to 1 or 100. Check that none is cut "
@@ -80,9 +83,10 @@ def _listed(file: str, rows: list[Row]) -> Named:
             known = [under[title] for title in _ESTIMATES if title in under]
             if len(values) > 1 and not (known and len(header) >= len(values)):
                 return
-            if (rhat := number(under.get("rhat", under.get("r hat", ""))) or 0) > _UNMIXED:
+            rhat = next((under[x] for x in ("rhat", "r hat", "psrf") if x in under), "")
+            if (number(rhat) or 0) > _UNMIXED or rhat.lower() == "inf":
                 raise InputError(
-                    f"{file}, row {line}: Rhat is {rhat:g}, far above 1, so the chains have not "
+                    f"{file}, row {line}: Rhat is {rhat}, far above 1, so the chains have not "
                     "mixed and a mean may average over switched labels. Relabel the draws, or "
                     "summarise one chain."
                 )

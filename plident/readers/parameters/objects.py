@@ -11,7 +11,7 @@ from plident.model.numbers import listing, quoted
 from plident.readers.parameters.labels import TableOptions, is_number, is_value
 from plident.readers.parameters.orientation import oriented, with_weights
 from plident.readers.parameters.sheet import Cell, Sheet
-from plident.readers.parameters.terms import refuse_other_models, terms_of
+from plident.readers.parameters.terms import refuse_other_models, refuse_terms_by_place, terms_of
 from plident.readers.parameters.worths import mixture_of
 from plident.readers.tables import columns_of, is_frame
 
@@ -76,15 +76,13 @@ def with_unknown_keys(sheet: Sheet, document: Mapping[Any, Any]) -> Sheet:
     known = {*_STORED_KEYS, *(key for spellings in _KEYS.values() for key in spellings)}
     unknown = [str(key) for key in document if str(key).lower() not in known]
     refuse_other_models(unknown, sheet.name)
-    m = len(sheet.rows[0])
     for key, value in document.items():
-        sizes = (m - 1, m) if m - 1 != len(sheet.rows) else (m,)
-        is_by_place = isinstance(value, list) and len(value) in sizes and str(key) in unknown
-        if is_by_place and all(is_number(str(entry)) for entry in value):
-            raise InputError(
-                f"{sheet.name}: the key {quoted(key)} has a number for each place, so it may "
-                "belong to another model, such as Benter's. If it does not, remove it."
-            )
+        if str(key) in unknown and isinstance(value, list | dict):
+            entries = _items(value, sheet.name)
+            if entries and isinstance(entries[0], list):  # a row for each component
+                entries = entries[0]
+            if all(is_number(str(entry)) for entry in entries):
+                refuse_terms_by_place(sheet, str(key), len(entries), "remove that key")
     if not unknown:
         return sheet
     keys = listing([json.dumps(key[:40], ensure_ascii=False) for key in unknown])

@@ -12,7 +12,7 @@ from plident.readers.parameters.extras import without_labelled_extras, without_s
 from plident.readers.parameters.labels import COMPONENT_LABEL, TableOptions
 from plident.readers.parameters.sheet import Cell, Sheet, are_whole
 
-_INDEX = re.compile(r"\d+|(?<=[_.])[a-z]$")
+_INDEX = re.compile(r"\d+|^\w+(?=:)|(?<=[_.])[^\W\d_]+$")
 
 
 def oriented(

@@ -10,6 +10,7 @@ import msgspec
 from plident.errors import InputError
 from plident.model.numbers import quoted
 from plident.readers.cells import plain
+from plident.readers.parameters.sheet import Sheet
 
 _OTHER_MODELS = {
     r"\b(damp(en)?(ing|ed)?|benter)\b": "Benter's model, with dampening,",
@@ -61,6 +62,16 @@ def terms_of(document: Mapping[Any, Any], name: str) -> dict[str, Any]:
             raise InputError(f'{name}: "covariates" has no effects. List them, or write null.')
     lengths = terms.lengths and (terms.lengths.classes, terms.lengths.probabilities)
     return {"lengths": lengths, "covariates": covariates or (), "noise": terms.noise}
+
+
+def refuse_terms_by_place(sheet: Sheet, name: str, size: int, remedy: str) -> None:
+    """Raise an error if an unknown parameter has as many numbers as a ranking has places."""
+    m, k = len(sheet.rows[0]), len(sheet.rows)
+    if size == m or size == m - 1 != k:
+        raise InputError(
+            f"{sheet.name}: {quoted(name)} has a number for each place, so it may belong to "
+            f"another model, such as Benter's. If it does not, {remedy}."
+        )
 
 
 def refuse_other_models(labels: Iterable[str], file: str, remedy: str = "") -> None:

@@ -14,7 +14,7 @@ from plident.model.numbers import Printed, listing, quoted
 from plident.model.rounding import Rounding
 from plident.notes import ZerosReplaced
 from plident.readers.parameters.labels import TableOptions
-from plident.readers.parameters.sheet import Cell, Sheet
+from plident.readers.parameters.sheet import Cell, Line, Sheet
 
 LOG_DIGITS = 30
 MAX_ROUNDED_PLACES = 8  # a table with more was written by a program, and not rounded for print
@@ -49,16 +49,21 @@ def _with_reference(sheet: Sheet, options: TableOptions) -> Sheet:
         rows = [[Cell(0, sheet.name), *row] for row in sheet.rows]
         labels = [name, *(sheet.column_labels or [""] * len(sheet.column_names))]
         return replace(sheet, rows=rows, column_labels=labels)
-    for values, places in sheet.lines if name is None else ():
-        slack = len(values) * 10.0 ** -max(*places, 1) / 2
-        are_shares = max(values) <= 0 and abs(sum(map(exp, values)) - 1) <= slack
-        if not (0 in values or are_shares) and abs(sum(values)) > slack:
-            raise InputError(
-                f"{sheet.name}: no alternative is 0 and the log-worths are not centred, so a "
-                "reference alternative may have been left out, as logit programs do. Name it with "
-                f"--reference, or give --no-reference if there are only {len(values)}."
-            )
+    has_zeros = any(not any(column.values) for column in sheet.transposed().lines)
+    if name is None and not has_zeros and not all(map(_is_anchored, sheet.lines)):
+        raise InputError(
+            f"{sheet.name}: no alternative is 0 and the log-worths are not centred, so a "
+            "reference alternative may have been left out, as logit programs do. Name it with "
+            f"--reference, or give --no-reference if there are only {len(sheet.rows[0])}."
+        )
     return sheet
+
+
+def _is_anchored(line: Line) -> bool:
+    """Whether the log-worths are centred, or those of shares, or have 0 as their best or worst."""
+    values, slack = line.values, len(line.values) * 10.0 ** -max(*line.places, 1) / 2
+    are_shares = max(values) <= 0 and abs(sum(map(exp, values)) - 1) <= slack
+    return are_shares or 0 in (min(values), max(values)) or not abs(sum(values)) > slack
 
 
 def _without_zeros(sheet: Sheet) -> Sheet:
@@ -105,11 +110,10 @@ def _weights(cells: list[Cell]) -> tuple[list[Fraction], list[str]]:
     for r, (cell, number) in enumerate(zip(cells, numbers, strict=True), 1):
         if number.value < 0:
             raise InputError(f"{cell.place}: a weight is negative. Give the component's share.")
-        weights.append(_quarter([numbers], cell) if cell.is_bound else number.value)
+        weight = _quarter([numbers], cell) if cell.is_bound else number.value
+        weights.append(weight)
         if cell.is_bound:
-            notes.append(
-                f"Weight {r}, printed as {cell.value}, was read as {float(weights[-1]):g}."
-            )
+            notes.append(f"Weight {r}, printed as {cell.value}, was read as {float(weight):g}.")
     return weights, notes
 
 

@@ -78,8 +78,9 @@ def _read(file: str, m: int, people: list[list[str]], ballots: list[Line]) -> Re
         )
     names = {str(i): person[0] for i, person in enumerate(people[:m], 1)}
     notes = ["The file was read as BLT."]
-    if parties := [f"{person[0]}, {person[-1]}" for person in people[:m] if len(person) > 1]:
-        notes.append(f"Parties: {'; '.join(parties)}.")
+    if any(len(person) > 1 for person in people[:m]):
+        parties = (_PARTY.sub(r"\2", person[-1]) if person[1:] else "none" for person in people[:m])
+        notes.append(f"Parties, in the file's order: {'; '.join(parties)}.")
     if gone := [quoted(names.get(text[1:], text)) for _, text in ballots if text[0] == "-"]:
         notes.append(Doubt(f"Kept {listing(gone)}, who withdrew. --drop strikes a candidate out."))
 

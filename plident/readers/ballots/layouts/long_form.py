@@ -8,17 +8,17 @@ from itertools import combinations
 import numpy as np
 
 from plident.errors import InputError
-from plident.model.numbers import listing, quoted
+from plident.model.numbers import quoted
 from plident.model.orders import EMPTY, Floats, Integers
 from plident.model.voters import first_change
 from plident.readers.ballots.columns import Columns, Proposal
-from plident.readers.ballots.grid import Grid, check_cells
+from plident.readers.ballots.grid import Grid, check_cells, firsts
 from plident.readers.ballots.items import Reading, check_names, read_items, repeated
 from plident.readers.ballots.layouts.rankings import read_ranks
 from plident.readers.ballots.options import WHICH_PARTIAL
-from plident.readers.ballots.ranks import are_proper
-from plident.readers.ballots.titles import ITEM, POSITION, RANK, TASK, VOTER, WINNER, is_numbered
-from plident.readers.cells import rank
+from plident.readers.ballots.ranks import MOST, are_proper
+from plident.readers.ballots.titles import CONTEST, ITEM, POSITION, RANK, TASK, VOTER, WINNER
+from plident.readers.cells import is_backwards, rank
 
 _BEST, _WORST = re.compile(r"best|most"), re.compile(r"worst|least")
 _YES, _NO = {"1", "true", "yes", "y", "x"}, {"", "0", "false", "no", "n"}
@@ -48,10 +48,14 @@ def propose(table: Columns) -> Iterator[Proposal]:
     worst = [j for j in table.titled(_WORST) if _holds_flags(table, j)]
     marks = ranks or flags[:1] + (roles["worst"] or worst)
     objection = None
+    unused = [j for j in table.unknown if j not in marks and flags and len(marks) == 1]
+    if ends := [j for j in unused if _flags_one(table, j, keys)][:1]:
+        options = " or ".join(table.option(role, ends) for role in ("worst", "ignore"))
+        objection = f"{table.named(ends)} also flags one item of each ballot. Give {options}."
     if len(ranks or flags) > 1:
         objection = f"{table.named(ranks or flags)} could each be meant. Give --rank or --chosen."
     read = partial(_read, table, keys, items[0], marks, are_flags=not ranks)
-    yield Proposal([*keys, items[0], *marks], read, objection)
+    yield Proposal([*keys, items[0], *marks], read, objection, is_long=True)
 
 
 def suggestion(table: Columns) -> str | None:
@@ -75,15 +79,21 @@ def suggestion(table: Columns) -> str | None:
         j for j in rest if j not in (*words, item) and _varies(grid, j, ballot)
     ]
     marks.sort(key=lambda j: ((table.ranks[:, j] < 0).any(), j in table.titled(RANK, POSITION)))
-    flags = [j for j in marks if _holds_flags(table, j)]
+    flags = [j for j in marks if _flags_one(table, j, keys)]
+    flags.sort(key=lambda j: bool(_WORST.search(table.titles[j].casefold())))
+    marks = [j for j in marks if j in flags or not _holds_flags(table, j)]
     keys.sort(key=lambda j: (j not in roles["voter"], np.count_nonzero(np.diff(grid.codes[:, j]))))
     is_person = len(keys) > 1 or keys[0] in roles["voter"] + table.titled(VOTER)
     chosen = [("voter" if is_person else "task", keys[0]), *(("task", j) for j in keys[1:])]
     chosen += [("item", item), *zip(("chosen", "worst"), flags, strict=False)]
     chosen += [("rank", j) for j in marks[-1:] if not flags]
-    best = " --best last" if not flags and (table.ranks[:, marks[-1:]] < 0).any() else ""
-    options = " ".join(table.option(role, [j]) for role, j in chosen)
-    return f"If these are the roles, give {options}{best}." if marks else None
+    options = [table.option(role, [j]) for role, j in chosen]
+    for j in () if flags else marks[-1:]:
+        options += ["--best last"] * bool(
+            is_backwards(table.titles[j]) or (table.ranks[:, j] < 0).any()
+        )
+        options += ["--partial subset"] * (keys[0] in table.titled(CONTEST))
+    return f"If these are the roles, give {' '.join(options)}." if marks else None
 
 
 def _has_each_item_once(grid: Grid, keys: list[int], item: int) -> bool:
@@ -109,6 +119,15 @@ def _only_ranks(table: Columns, keys: list[int], item: int) -> list[int]:
     return others if is_told and np.median(own.max(axis=1)) > 1 and are_proper(own) else []
 
 
+def _flags_one(table: Columns, j: int, keys: list[int]) -> bool:
+    """Whether the column flags one item of most ballots."""
+    if not _holds_flags(table, j):
+        return False
+    grid = table.grid.rows(slice(_ROWS_TESTED))
+    flags = [cell.casefold() in _YES for cell in grid.cells(j)]
+    return bool((np.bincount(grid.groups(keys), flags) == 1).mean() >= MOST)
+
+
 def _holds_flags(table: Columns, j: int) -> bool:
     return {cell.casefold() for cell in table.sample.cells(j)} <= _YES | _NO
 
@@ -131,31 +150,32 @@ def _read(
     grid, options = table.grid, table.options
     for columns, what in ((keys, "voter"), ([item], "item")):
         grid.refuse(grid.codes[:, columns] == 0, f"the {what} is empty. Fill it in.")
-    found, ballot = (
-        read_items(grid.columns([item]), options.alternatives, ties=False),
-        grid.groups(keys),
-    )
+    found = read_items(grid.columns([item]), options.alternatives, ties=False)
+    ballot = grid.groups(keys)
     items = _gathered(found.items[:, 0], ballot, EMPTY).astype(np.int16)
     found = found._replace(items=items, ballot_of=ballot)
-    _check_tasks(table, keys, item, found)
-    check_names(grid.rows(found.first_rows), found, options)
+    _refuse_repeats(table, keys, item, found)
+    check_names(grid.rows(firsts(ballot)), found, options)  # while the unranked are still there
     if are_flags:
         signs = grid.columns(marks).read(_flag) @ [-1, 1][: len(marks)]
         place, how = 2 + signs, f"{table.named(marks)} flagging the best and any worst"
     else:
-        place, how = (
-            _places(table, marks[0], ballot).astype(float),
-            f"ranks under {table.named(marks)}",
-        )
+        place = _places(table, marks[0], ballot).astype(float)
+        how = f"ranks under {table.named(marks)}"
     places = _gathered(place, ballot, 0).astype(np.int32)
     voter = (table.roles["voter"] or [j for j in keys if j in table.titled(VOTER)])[:1]
     has_sets = found.has_sets
     is_offer = are_flags or (table.ranks[:, marks] < 0).any()
     if has_sets and voter and len(keys) > 1:
-        is_offer = is_offer or found.sets_of(grid.rows(found.first_rows).groups(voter)).max() > 1
-    if has_sets and not (voter or is_offer or options.partial):
+        is_offer = is_offer or found.sets_of(grid.rows(firsts(ballot)).groups(voter)).max() > 1
+    if has_sets and not (voter or is_offer or options.partial or options.are_top):
         raise InputError(f"Each {table.named(keys)} lists other alternatives. {WHICH_PARTIAL}")
     if is_offer or (has_sets and options.partial == "subset"):
+        if places.max() == 2 and not (are_flags or options.best or place.all()):
+            raise InputError(
+                f"Under {table.named(marks)}, 1 and 2 may code the best and the worst. If so, give "
+                "each a column of flags, for --chosen and --worst. For ranks, give --best first."
+            )
         places[places == 0] = -1 if options.best == "last" else places.max() + 1
     items[places == 0] = EMPTY
     note = f"The rows were read in long form: a ballot for each {table.named(keys)}, with {how}."
@@ -163,8 +183,7 @@ def _read(
     return found._replace(places=places, partial="subset" if is_offer else None)
 
 
-def _check_tasks(table: Columns, keys: list[int], item: int, found: Reading) -> None:
-    """Each ballot has an item once, and a voter's tasks are not different questions."""
+def _refuse_repeats(table: Columns, keys: list[int], item: int, found: Reading) -> None:
     grid, again = table.grid, repeated(found.items)
     if again.any():
         rows = _gathered(np.arange(len(grid.lines)), grid.groups(keys), 0)[again]
@@ -175,13 +194,6 @@ def _check_tasks(table: Columns, keys: list[int], item: int, found: Reading) -> 
             "column that tells a voter's ballots apart with --task, or pick the rows of one of its "
             f"labels with --question. {suggestion(table) or ''}".strip(),
         )
-    for j in set(keys) & set(table.titled(TASK)) if len(keys) > 1 else ():
-        labels = list(dict.fromkeys(grid.rows(slice(_ROWS_TESTED)).cells(j)))
-        if len(labels) > 1 and not (found.has_sets or table.is_numeric([j]) or is_numbered(labels)):
-            raise InputError(
-                f"Every voter ranks the same items under each of {listing(labels)}. Pick one with "
-                f"--question or, if they ask the same thing, give {table.option('task', [j])}."
-            )
 
 
 def _places(table: Columns, j: int, ballot: Integers) -> Integers:

@@ -16,7 +16,13 @@ from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading, keep_best_places, read_items, refuse_repeats
 from plident.readers.ballots.layouts.rankings import read_rankings
 from plident.readers.ballots.options import ReadOptions
-from plident.readers.ballots.titles import is_numbered, place_in, split_title
+from plident.readers.ballots.titles import (
+    is_numbered,
+    numbers_in,
+    place_in,
+    split_title,
+    without_question,
+)
 from plident.readers.cells import LAST, MIDDLE, name_key, number, plain
 
 _ZERO = (
@@ -47,16 +53,20 @@ def by_names(table: Columns) -> Iterator[Proposal]:
     words = [j for j in table.unknown if not table.holds_ranks(j) or not table.names([j])]
     linked = [group for group in table.sharing(table.unknown) if set(group) & set(words)]
     words = sorted({*words, *chain(*linked)})  # a film may be called 1917
-    if table.grid.header is None and len(linked) == 1:  # a place may always hold one name
-        linked = [[j for j in words if j in linked[0] or len(table.names([j])) == 1]]
+    if table.grid.header is None and len(linked) == 1:  # few ballots may reach the last places
+        filled = table.sample.codes != 0
+        trailing = (j for j in words if j and (filled[:, j] <= filled[:, j - 1]).all())
+        linked = [sorted({*linked[0], *(j for j in trailing if not filled[:, j - 1].all())})]
     numbers = {j: int(n) for j in words if (n := split_title(table.titles[j])[1]).isdecimal()}
     numbered = [sorted(g, key=numbers.__getitem__) for g in table.questions(numbers)]
     for group in filter(table.names, numbered):
-        has_gap = numbers[group[-1]] - numbers[group[0]] >= len(group)
+        is_cut = numbers[group[0]] > 1 and sorted(group) in table.questions(table.free)
+        has_gap = is_cut or numbers[group[-1]] - numbers[group[0]] >= len(group)
         gaps = [f"The columns {table.named(group)} lack a place."] * has_gap
         yield _proposal(table, group, chain(gaps, _doubts_of_cells(table, group)))
     for group in (group for group in linked if not set(group) & set(chain(*numbered))):
-        yield _proposal(table, group, chain(_doubts_of_cells(table, group), _beside(table, group)))
+        doubts = (each(table, group) for each in (_doubts_of_cells, _doubts_of_order, _beside))
+        yield _proposal(table, group, chain(*doubts))
     is_all = table.grid.header is None or words == table.unknown
     if is_all and not (numbered or linked) and 1 < len(words) == len(table.names(words)):
         yield _proposal(table, words)  # every ballot is the same
@@ -74,8 +84,8 @@ def read_orderings(table: Columns, columns: list[int]) -> Reading:
     if table.options.rows == "ranking":
         return read_rankings(table, columns)
     grid, options = table.grid.columns(columns), table.options
-    header, values = grid.header or (), table.ranks[:, columns]
-    are_codes = not options.alternatives and (values[values > 0] > len(columns) + 9).all()
+    header, values = grid.header or (), filter(None, map(number, table.names(columns)))
+    are_codes = not options.alternatives and not any(0 < x < len(columns) + 10 for x in values)
     numbered = table.is_numeric(columns) and not are_codes
     if numbered and header and not (any(map(place_in, header)) or is_numbered(header)):
         options = replace(options, alternatives=options.alternatives or header)
@@ -104,7 +114,7 @@ def read_places(grid: Grid, options: ReadOptions, *, numbered: bool) -> Reading:
     if numbered:
         refuse_repeats(grid, found)
     else:
-        keep_best_places(found)
+        keep_best_places(found, options.alternatives)
     return found
 
 
@@ -136,15 +146,41 @@ def _doubts_of_cells(table: Columns, columns: list[int]) -> Iterator[str]:
         yield f"The columns {table.named(columns)} have no name in common."
     rows = [list(chain(*row)) for row in zip(*(table.entries[j] for j in columns), strict=True)]
     has_offers, ways = len(table.names(columns)) > len(columns), set(table.pointers(columns))
-    answers = [j for j in others if has_offers and set(map(plain, table.names([j]))) <= ways]
+    pointing = [j for j in others if set(map(plain, table.names([j]))) <= ways]
+    naming = [j for j in others if table.repeats(j, columns) == 1]
+    answers = sorted({*pointing, *naming}) if has_offers else []
     if sum(len(set(row)) < len(row) for row in rows) > SELDOM * len(rows):
         answers = [max(reversed(columns), key=lambda j: table.repeats(j, columns))]
-    for j in answers + others * (len(columns) == 2 and table.grid.header is not None):
-        offer = table.option("columns", [i for i in columns if i != j])
+    if ends := answers[:2] or others[:1] * (len(columns) == 2 and table.grid.header is not None):
+        offer = table.option("columns", [i for i in columns if i not in ends])
+        roles = " ".join(map(table.option, ("chosen", "worst"), ([j] for j in ends)))
         yield (
-            f"The column {table.named([j])} may tell the best of an offer. If so, give {offer} "
-            f"{table.option('chosen', [j])}. If it is no part of the ballots, give only {offer}."
+            f"An offer's best or worst may be in {table.the(ends)}. If so, give {offer} "
+            f"{roles}. If that is no part of the ballots, give only {offer}."
         )
+    for j in (j for j in columns if len(table.names([j])) == 1 and not table.draws_on(j, columns)):
+        if table.sharing(columns) and all(table.entries[j]):
+            yield f"The column {table.named([j])} never changes, so it may be no place."
+
+
+def _doubts_of_order(table: Columns, columns: list[int]) -> Iterator[str]:
+    """Titles and cells that we cannot read may name places, as "3. Wahl" and "Primero" do."""
+    titles, names = [table.titles[j] for j in columns], sorted(table.names(columns))
+    are_places = max(numbers_in(names), default=np.inf) <= len(columns) and not numbers_in(titles)
+    is_grid = list(without_question(titles)) != titles and len(names) <= len(columns)
+    if table.grid.header and not table.options.rows and (are_places or is_grid):
+        yield (
+            f"The cells under {table.named(columns)} may be places, and the titles alternatives. "
+            "If so, give --rows ranking, with a digit in each cell. If not, give --rows ordering."
+        )
+    are_pairs = len(columns) == 2 < len(names) and all(titles) and not any(map(place_in, titles))
+    if are_pairs and not (numbers_in(titles) or table.options.partial):
+        yield (
+            f"The columns {table.named(columns)} may hold a pair. If so, name its winner with "
+            "--chosen and its loser with --worst. If they are the first places, give --partial top."
+        )
+    if (numbers := numbers_in(titles)) != sorted(numbers):
+        yield f"The titles {table.named(columns)} do not fit an order from left to right."
     for at, j in enumerate(columns, 1):
         place = place_in(table.titles[j])
         if place and place.number not in (at, MIDDLE, LAST + at - len(columns)):

@@ -14,7 +14,13 @@ from plident.readers.ballots.grid import Grid
 from plident.readers.ballots.items import Reading
 from plident.readers.ballots.options import Names, ReadOptions
 from plident.readers.ballots.ranks import MOST, are_proper, has_tie, is_proper, narrowed
-from plident.readers.ballots.titles import is_numbered, names_places, place_in, without_question
+from plident.readers.ballots.titles import (
+    is_numbered,
+    names_places,
+    numbers_in,
+    place_in,
+    without_question,
+)
 from plident.readers.cells import name_key, rank
 
 _ENOUGH_ROWS = 10  # to tell a column that is always last from an alternative
@@ -41,7 +47,10 @@ def propose(table: Columns) -> Iterator[Proposal]:
     if groups:
         return
     kept, problem = _ranked_columns(table, numbers, pool, unknown)
-    if problem and table.options.rows is None and _are_unnamed(table.grid.columns(unknown)):
+    are_turned = (np.sort(numbers[:, unknown].T) == np.arange(len(numbers)) + 1).all()
+    if problem and are_turned and len(numbers) > 2:
+        problem = f"Each of {table.the(unknown)} seems to be a ballot. Give each ballot a row."
+    elif problem and table.options.rows is None and _are_unnamed(table.grid.columns(unknown)):
         problem = _which_way(table, unknown)
     elif problem:
         problem += f" If these are the alternatives, give {table.option('columns', kept)}."
@@ -73,8 +82,10 @@ def _ranked_columns(
     if not are_proper(numbers[:, kept]) and _have_gaps(table, numbers[:, unknown], unknown):
         return unknown, None
     needed = narrowed(numbers, kept, kept, must_gain=True) if n > 2 else kept
-    if not are_proper(numbers[:, needed]):
-        return unknown, f"Most rows of {table.the(unknown)} are not 1, 2, 3, … in any order."
+    are_flags = n > 2 and numbers[:, needed].max(initial=0) == 1
+    if are_flags or not are_proper(numbers[:, needed]):
+        likely = max(table.questions(unknown), key=len, default=unknown)
+        return likely, f"Most rows of {table.the(likely)} are not 1, 2, 3, … in any order."
     last = numbers[:, needed].argmax(axis=1)
     for j in unknown if table.grid.header is None else kept:
         is_idle = not numbers[:, j].any() or (np.take(needed, last) == j).all()
@@ -89,7 +100,7 @@ def _have_gaps(table: Columns, own: Floats, columns: list[int]) -> bool:
     second, top = np.sort(np.append(own.max(axis=0), 0))[-2:]
     largest = own[:, own.max(axis=0).argmax()]
     is_apart = top > 3 * second or (largest[largest != 0] > second).all()
-    is_odd = len(own) > 2 and (is_apart or has_tie(own).mean() > (1 - MOST) / 2)
+    is_odd = (len(own) > 2 and is_apart) or (len(own) > 1 and has_tie(own).mean() > (1 - MOST) / 2)
     return not (is_odd or (2 * own % 1).any() or table.names(set(table.unknown) - set(columns)))
 
 
@@ -131,6 +142,8 @@ def read_rankings(table: Columns, columns: list[int]) -> Reading:
 def read_ranks(grid: Grid, *, are_scores: bool = False) -> Integers:
     """Whole numbers in the order of the ranks, and 0 for none. Scores may be 0 or less."""
     values = {label: rank(label) for label in grid.used().values()}
+    if None in values.values():
+        values |= zip(values, numbers_in(list(values)), strict=False)
     ordered = sorted({x for x in values.values() if x is not None and (are_scores or x > 0)})
     index: dict[float | None, int] = {0: 0}
     index |= {value: i for i, value in enumerate(ordered, 1)}
@@ -162,6 +175,13 @@ def _refuse_other_numbers(grid: Grid, sample: Floats, options: ReadOptions) -> N
         raise InputError(
             "Every row has one 0. If 0 is the best, add 1 to all ranks. If it is unranked, give "
             "--partial top, and if it is the lowest score, --best last."
+        )
+    has_zero = grid.rows(slice(1000)).read(lambda cell: rank(cell) == 0, bool).any(axis=1)
+    if (has_zero & ~grid.codes[:1000].all(axis=1)).mean() > MOST and not options.partial:
+        raise InputError(
+            "Most rows have both a 0 and an empty cell, so the numbers may code the best and worst "
+            "of an offer. If so, give each item of an offer a row, for --task, --item, --chosen "
+            "and --worst. If both mean unranked, give --partial top."
         )
     if are_proper(sample):
         is_mean = grid.read(lambda cell: 2 * (rank(cell) or 0) % 1 > 0, bool).any(axis=1)

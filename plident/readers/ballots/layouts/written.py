@@ -12,10 +12,11 @@ from plident.readers.ballots.columns import Columns, Proposal
 from plident.readers.ballots.items import Reading
 from plident.readers.ballots.layouts.orderings import read_orderings, read_places
 from plident.readers.ballots.layouts.rankings import WHICH_WAY, read_rankings
-from plident.readers.cells import LISTED, NEXT, plain, spelled_out, tied
+from plident.readers.ballots.titles import split_title
+from plident.readers.cells import LISTED, NEXT, name_key, plain, spelled_out, tied
 
 _MARKS = (">", ";", ",", "|", " ")
-_MARKUP = re.compile(r"[*^]\s*\d+$|^\d+\s*[*:]|\|\||</?\w|\b[0-9a-f]{12,}\b")
+_MARKUP = re.compile(r"[*^]\s*\d+$|^\d+\s*[*:]|\|\||</?\w|[≥≽⪰]|\b[0-9a-f]{12,}\b")
 _MOST_COMPARED = 12  # places of a cell
 
 
@@ -23,13 +24,8 @@ def propose(table: Columns) -> Iterator[Proposal]:
     """Each column whose cells list the same names in different orders."""
     for j in table.free:
         if not table.holds_ranks(j) and (mark := _mark(table, j)):
-            objection = None
-            if name := next(_more_than_names(table, j, mark), None):
-                objection = (
-                    f"Under {table.named([j])}, {quoted(name)} is more than a name. Write a ballot "
-                    f"as B > C > A, with any count in a column of its own, or give "
-                    f"{table.option('columns', [j])} to read the column as it is."
-                )
+            remedy = f"give {table.option('columns', [j])} to read the column as it is."
+            objection = next((f"{doubt}, or {remedy}" for doubt in _doubts(table, j, mark)), None)
             yield Proposal([j], partial(read_written, table, j), objection)
 
 
@@ -77,6 +73,25 @@ def _mark(table: Columns, j: int) -> str | None:
     return None
 
 
+def _doubts(table: Columns, j: int, mark: str) -> Iterator[str]:
+    """What else the lists may be, and what to do if so."""
+    under, cells = f"Under {table.named([j])},", set(table.sample.cells(j)) - {""}
+    for name in chain(_more_than_names(table, j, mark), (x for x in sorted(cells) if ">=" in x)):
+        yield (
+            f"{under} {quoted(name)} is more than a name. Write a ballot as B > C > A, with any "
+            "count in a column of its own"
+        )
+    names = {name_key(name) for places in _lists(table, j, mark) for name in chain(*places)}
+    titled = [i for i in table.free if name_key(split_title(table.titles[i])[1]) in names]
+    if mark != ">" and len(titled) == len(names):
+        yield (
+            f"{under} the order may be only that of display, since each name has a column too. "
+            f"Give {table.option('columns', titled)} if those hold ranks"
+        )
+    if all(cell.endswith(";") for cell in cells) and len({x.count(";") for x in cells}) > 2:
+        yield f"{under} lists of any length end in ';', as ticked boxes do. Pick another column"
+
+
 def _more_than_names(table: Columns, j: int, mark: str) -> Iterator[str]:
     """A count, a number or a bracket that sticks to names makes the places draw on other sets."""
     lists = [list(chain(*places)) for places in _lists(table, j, mark) if places]
@@ -86,5 +101,5 @@ def _more_than_names(table: Columns, j: int, mark: str) -> Iterator[str]:
         inner = {name for places in lists for name in (places[:-1] if end else places[1:])}
         padded = {f" {plain(name)} " for name in inner}
         stuck = [x for x in sorted(outer - inner)[:50] if any(n in f" {plain(x)} " for n in padded)]
-        if len(stuck) > 1 and 2 * len(outer - inner) > len(outer):
+        if len(stuck) > 1:
             yield stuck[0]
