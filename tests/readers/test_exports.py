@@ -120,6 +120,13 @@ def test_a_question_may_stand_over_its_first_part_alone(read_with):
     assert (list(ballots.alternatives), orders_of(ballots)) == (NAMES, sorted(OFFERS))
 
 
+def test_ids_under_another_title_are_not_passed_over(read_with):
+    rows = [["vastaaja", *PLACES], *([f"v{i % 10}", *order] for i, order in enumerate(FULL))]
+    with pytest.raises(InputError, match="--voter 'vastaaja'"):
+        read_with(rows)
+    assert read_with(rows, "--voter vastaaja").most_answers == 2
+
+
 def test_a_price_in_long_form_is_no_lost_place(read_with):
     rows = long(["chid", "alt", "choice"], flags(0))
     priced = [[*row, str(i % 17) if i else "price"] for i, row in enumerate(rows)]

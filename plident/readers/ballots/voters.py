@@ -17,6 +17,7 @@ from plident.readers.cells import THOUSANDS, name_key, number
 
 MAX_LEVELS = 100
 MISSING = "(missing)"  # the level of an empty cell
+_FEWEST_VOTERS = 6  # whose ids can be told from a covariate
 
 
 def voter_column(table: Columns, first: Grid, others: list[int], found: Reading) -> list[int]:
@@ -29,6 +30,8 @@ def voter_column(table: Columns, first: Grid, others: list[int], found: Reading)
         return (people or versions)[:1]
     people = [j for j in people if np.bincount(first.codes[:, j])[1:].max(initial=0) > 1]
     if not people:
+        if found.ballot_of is None:
+            _refuse_untitled_ids(table, [j for j in others if j in table.unknown])
         return []
     groups = [first.groups([j]) for j in people]
     is_subset = (table.options.partial or found.partial) == "subset"
@@ -45,6 +48,18 @@ def voter_column(table: Columns, first: Grid, others: list[int], found: Reading)
         f"Ids repeat under {table.named(people)}, and it is in doubt whose they are: a voter's, or "
         f"those of a question or a batch. Give {choices}, or --no-voter if they are no voter's."
     )
+
+
+def _refuse_untitled_ids(table: Columns, columns: list[int]) -> None:
+    """A survey gives each of many voters as many tasks. No covariate is so even by chance."""
+    for j in columns:
+        sizes = np.bincount(table.grid.codes[:, j])
+        sizes = sizes[sizes > 0]
+        if 1 < sizes.min() == sizes.max() <= len(sizes) >= _FEWEST_VOTERS:
+            raise InputError(
+                f"Each value under {table.named([j])} has {sizes[0]} rows, as a voter's id might. "
+                f"Give {table.option('voter', [j])} if it is one, and --no-voter if not."
+            )
 
 
 def id_column(table: Columns, others: list[int]) -> list[int]:
