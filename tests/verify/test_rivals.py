@@ -43,7 +43,7 @@ def test_a_rival_with_fewer_components(cli):
     result = plident.verify([1] * 4, [(2, 1, 1, 1), (1, 2, 1, 1), (1, 1, 2, 1), (1, 1, 1, 2)])
     assert result.rival.components == (("1/4",) * 4,)
     assert_is_rival(result)
-    assert "has no counterpart" in cli("verify", "-", stdin=table).stdout
+    assert "has no counterpart" in cli("verify", "-", "--details", stdin=table).stdout
 
 
 def test_a_known_irrational_rival():

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import plident
-from plident import FalseCertificate, Mixture
+from plident import FalseCertificate, Mixture, progress
 from plident.checker.spans.bernstein import CUBE
 from plident.checker.spans.subdivision import ORDERS, System, check_tree
 from plident.methods.case import Budget, Case, OutOfTime, TooSlow
@@ -47,7 +47,8 @@ def test_the_stored_proof_is_valid():
 def test_it_serves_as_a_piece_and_shows_progress():
     steps = []
     mixture = random_mixture(6, 6, Random(0))
-    certificate = decide(mixture, Design.drawn(6, offer=5), on_step=steps.append)
+    with progress.listening(steps.append):
+        certificate = decide(mixture, Design.drawn(6, offer=5))
     assert certificate.verdict == "identifiable"
     assert certificate.evidence.pieces[0].evidence.method == "subdivision"
     assert "Trying the subdivision step: 119 of 120 orders done" in steps
