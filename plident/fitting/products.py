@@ -9,6 +9,7 @@ from plident.model.ballots import EMPTY, Floats, distinct_rows
 
 _SMALL = 10_000  # cells of a matrix
 _MOST_DENSE = 10_000_000
+_MOST_ROWS = 200_000  # a larger one is used too few times to repay the search for pieces
 _HEAD = 4  # entries of a row's first piece. Ballots differ more later on, so other pieces have 2
 _WORTHWHILE = 0.75  # of the entries, at most, are left in the two factors
 
@@ -24,7 +25,8 @@ class Product(NamedTuple):
     def of(cls, matrix: csr_array) -> "Product":
         """Rows are cut into pieces, and a piece that many of them share is summed once."""
         whole, sizes = quickest(matrix), np.diff(matrix.indptr)
-        if whole is not matrix or sizes.mean() <= _HEAD or (matrix.data != 1).any():
+        has_pieces = len(sizes) <= _MOST_ROWS and sizes.mean() > _HEAD and (matrix.data == 1).all()
+        if whole is not matrix or not has_pieces:
             return cls((whole,))
         places = np.arange(matrix.nnz) - np.repeat(matrix.indptr[:-1], sizes)
         within = np.where(places < _HEAD, places, places % 2)
