@@ -1,6 +1,6 @@
 # Work on plident itself. `python run.py` runs the demo and the tests, and makes the environments.
 PYTHON ?= python3
-AREAS ?= verification spans large designs theorems exploration reading fitting voters near_rivals ratings
+AREAS ?= verification spans large designs theorems exploration reading fitting voters inference growth near_rivals ratings
 RSCRIPT ?= Rscript
 
 .PHONY: guards lint wheel proofs r reports figures pictures benchmarks

@@ -31,7 +31,7 @@ _LINE = 0.125  # inches of a line of text
 _LETTER = 0.066  # inches of a wide letter, on average
 _NARROWEST = 0.62  # inches of a panel
 _MOST_BLOCS = 24
-_SAME_SCALE = 3.0  # the most that one panel may reach, over what a typical one does
+_SAME_SCALE = 3.0  # the most that anything may reach, over a typical panel's longest bar
 STYLE: Any = {
     **dict.fromkeys(("font.size", "axes.titlesize", "figure.labelsize"), _SIZE),
     **dict.fromkeys(("axes.linewidth", "xtick.major.width", "ytick.major.width"), 0.5),
@@ -197,7 +197,8 @@ def _drawn(bars: _Bars) -> Figure:
     pitch = min(room / m, _LINE * (1.5 + max(label.count("\n") for label in labels)))
     parts = (bars.values, bars.marks, None if bars.bounds is None else bars.bounds[1])
     reach = np.nanmax([x for x in parts if x is not None], axis=(0, 2))
-    is_one_scale = reach.max() < _SAME_SCALE * np.median(reach) or len(reach) > 6
+    typical = np.median(bars.values.max(axis=1))
+    is_one_scale = reach.max() < _SAME_SCALE * typical or len(reach) > 6
     caption = [*bars.caption, *["Each panel has its own scale."] * (not is_one_scale)]
     if m < len(bars.labels) or k < len(bars.titles):
         caption = [
