@@ -144,6 +144,16 @@ def test_log_worths_are_shifted_before_they_are_exponentiated(read):
     assert "30 significant digits" in mixture.notes[0]
 
 
+def test_only_false_says_that_no_reference_was_left_out(read):
+    with pytest.raises(InputError, match="Name it with --reference"):
+        read("A,B,C\n3,2,1", log=True, reference=True)
+
+
+def test_a_scale_among_log_worths_is_in_doubt(read):
+    with pytest.raises(InputError, match="--omit 'sigma'"):
+        read("weight,A,B,C,sigma\n0.6,0,-1,-2,0.3\n0.4,0,1,0.5,0.2", log=True)
+
+
 def test_tiny_worths_do_not_vanish(read):
     p = probability(read("A,B,C\n1,1e-20,1e-20").worths[0], (0, 1))
     assert p == Fraction(10**20, 10**20 + 2) / 2

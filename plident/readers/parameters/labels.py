@@ -24,7 +24,7 @@ _INFINITE = re.compile(r"[-+]?(nan|inf|infinity)", re.I)
 # The next two are matched with the plain words of a label.
 ERROR = re.compile(
     r"(.+ )?(s ?e|s ?d|std( ?(err|dev)\w*)?|stde(rr|v)|standard (error|deviation)s?|err|errors?"
-    r"|ci|(lower|upper) (ci|bound|limit|\d+)|lcl|ucl)( .+)?|(se|sd)\d+|lower|upper|tie\d+"
+    r"|ci|(lower|upper) (ci|bound|limit|\d+)|lcl|ucl)( .+)?|(se|sd)\d+|lower|upper|tie\d+|sigma"
 )
 EXTRA = re.compile(
     r"(grand )?(total|sum)s?|overall|pooled|population|(weighted )?(mean|average)|all"

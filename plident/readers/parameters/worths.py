@@ -50,7 +50,7 @@ def _with_reference(sheet: Sheet, options: TableOptions) -> Sheet:
         labels = [name, *(sheet.column_labels or [""] * len(sheet.column_names))]
         return replace(sheet, rows=rows, column_labels=labels)
     has_zeros = any(not any(column.values) for column in sheet.transposed().lines)
-    if name is None and not has_zeros and not all(map(_is_anchored, sheet.lines)):
+    if name is not False and not has_zeros and not all(map(_is_anchored, sheet.lines)):
         raise InputError(
             f"{sheet.name}: no alternative is 0 and the log-worths are not centred, so a "
             "reference alternative may have been left out, as logit programs do. Name it with "
