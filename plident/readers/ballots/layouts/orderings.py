@@ -55,8 +55,10 @@ def by_names(table: Columns) -> Iterator[Proposal]:
     words = sorted({*words, *chain(*linked)})  # a film may be called 1917
     if table.grid.header is None and len(linked) == 1:  # few ballots may reach the last places
         filled = table.sample.codes != 0
+        has_blanks, last = ~filled.all(axis=0), max(linked[0])
         trailing = (j for j in words if j and (filled[:, j] <= filled[:, j - 1]).all())
-        linked = [sorted({*linked[0], *(j for j in trailing if not filled[:, j - 1].all())})]
+        places = (j for j in trailing if has_blanks[j - 1] or (has_blanks[j] and j < last))
+        linked = [sorted({*linked[0], *places})]
     numbers = {j: int(n) for j in words if (n := split_title(table.titles[j])[1]).isdecimal()}
     numbered = [sorted(g, key=numbers.__getitem__) for g in table.questions(numbers)]
     for group in filter(table.names, numbered):
