@@ -201,7 +201,10 @@ def test_verify_proves_it_and_the_stored_proof_still_checks():
 
 def test_the_checker_stops_when_the_time_is_up():
     found = plident.verify(WEIGHTS, GENERAL, time_limit=0.5)
-    assert (found.verdict, found.evidence.timed_out) == ("undecided", True)
+    # The machine's speed decides whether a step is cut short, or is not begun.
+    is_left_out = any("projectors step, which would outlast" in note for note in found.notes)
+    assert found.verdict == "undecided"
+    assert found.evidence.timed_out or is_left_out
 
 
 def test_numbers_that_would_take_minutes_are_refused_at_once(monkeypatch):

@@ -52,7 +52,9 @@ def test_ctrl_c_while_the_command_line_is_imported():
         "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "runpy.run_module('plident', run_name='__main__')"
     )
-    result = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", code], cwd=ROOT, capture_output=True, encoding="utf-8"
+    )
     assert (result.returncode, result.stderr) == (130, "Interrupted.\n")
 
 
