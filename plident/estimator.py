@@ -36,7 +36,7 @@ from plident.readers.ballots import has_ballots, read_ballots, read_covariates
 from plident.readers.designs import stored_design
 from plident.readers.parameters import read_mixture
 from plident.readers.source import read_source
-from plident.reporting import exports, page
+from plident.reporting import exports, screen
 from plident.reporting.estimates import Estimates
 from plident.reporting.fit import answer, fit_file, labelled
 from plident.results import Certificate
@@ -389,9 +389,7 @@ class PlackettLuceMixture(Conventions):
     def _repr_html_(self) -> str | None:
         if not self._has_result:
             return self.mixture_._repr_html_() if hasattr(self, "mixture_") else None
-        result = self.result_
-        warnings = [page.Text(warning, "Warning:") for warning in result.warnings]
-        return page.as_html([*answer(result).blocks[:-1], *warnings])
+        return screen.in_a_notebook(answer(self.result_), self.result_.warnings)
 
     def _hold(self, point: Point, mixture: Mixture) -> None:
         self.weights_, self.components_, self._held = point.weights, point.worths, point

@@ -11,7 +11,7 @@ from plident.display import blocs_frame, data_frame
 from plident.fitting import planning
 from plident.model.design import Design
 from plident.model.rounding import Rounding
-from plident.reporting import page, plan, verdict
+from plident.reporting import page, plan, screen, verdict
 from plident.reporting.labels import checked_bloc_names, renamed, with_blocs
 
 
@@ -60,9 +60,8 @@ class Certificate(stored.Certificate, frozen=True, dict=True):
 
     def _repr_html_(self) -> str:
         shown = self if "rounding" in vars(self) else check_certificate(self)
-        warnings = [page.Text(warning, "Warning:") for warning in verdict.warnings_of(shown)]
         answer = verdict.answer(shown, vars(self).get("given"), self.rounding)
-        return page.as_html([*answer.blocks[:-1], *warnings])
+        return screen.in_a_notebook(answer, verdict.warnings_of(shown))
 
 
 class Plan(planning.Plan, frozen=True):

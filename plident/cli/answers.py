@@ -7,7 +7,7 @@ from itertools import pairwise
 import click
 
 from plident.cli.common import warn
-from plident.cli.reading import Command, listed_names
+from plident.cli.reading import Command, listed_names, with_options
 from plident.errors import InputError
 from plident.model.numbers import quoted
 from plident.reporting import page, screen
@@ -41,9 +41,7 @@ def answer_options(command: Command) -> Command:
             help="A name for each bloc, in the order of the output.",
         ),
     ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(options, command)
 
 
 def new_names(pairs: Iterable[str], names: Sequence[str]) -> dict[str, str]:

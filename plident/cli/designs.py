@@ -3,7 +3,7 @@
 import click
 
 from plident.cli.common import warn
-from plident.cli.reading import Command, Options, ballot_options, ballots_from
+from plident.cli.reading import Command, Options, ballot_options, ballots_from, with_options
 from plident.errors import InputError
 from plident.model.design import Design
 from plident.notes import Doubt
@@ -42,10 +42,7 @@ def design_options(command: Command) -> Command:
             help="Voters pick the best and the worst of each set on a --design with no answers.",
         ),
     ]
-    command = ballot_options(command)
-    for option in reversed(options):
-        command = option(command)
-    return command
+    return with_options(options, ballot_options(command))
 
 
 def design_from(parameters: ParameterFile, options: Options) -> Design:

@@ -11,6 +11,7 @@ from plident.cli.common import emit_json, json_option, status, warn
 from plident.cli.designs import design_from, design_options
 from plident.cli.reading import parameter_options, parameters_from
 from plident.errors import InputError
+from plident.fitting.planning import MARGIN
 from plident.reporting.page import show
 from plident.reporting.plan import blocks
 
@@ -25,7 +26,7 @@ from plident.reporting.plan import blocks
 @click.option(
     "--margin",
     type=click.FloatRange(0, 1, min_open=True, max_open=True),
-    default=0.05,
+    default=MARGIN,
     show_default=True,
     metavar="E",
     help="How closely to know each weight and worth.",

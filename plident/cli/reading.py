@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Reversible
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
@@ -121,12 +121,12 @@ def encoding_option(command: Command) -> Command:
 
 def ballot_options(command: Command) -> Command:
     """Add the options that `ballots_from` takes."""
-    return _with(_BALLOT_OPTIONS, encoding_option(command))
+    return with_options(_BALLOT_OPTIONS.values(), encoding_option(command))
 
 
 def parameter_options(command: Command) -> Command:
     """Add the options that `parameters_from` takes."""
-    return _with(_PARAMETER_OPTIONS, encoding_option(command))
+    return with_options(_PARAMETER_OPTIONS.values(), encoding_option(command))
 
 
 def ballots_from(file: str, options: Options, **more: Any) -> "Ballots":
@@ -171,8 +171,9 @@ def _apply_no(options: Options, name: str) -> None:
         options[name] = False
 
 
-def _with(options: dict[str, Any], command: Command) -> Command:
-    for option in reversed(options.values()):
+def with_options(options: Reversible[Any], command: Command) -> Command:
+    """The command with these options, which its help lists in this order."""
+    for option in reversed(options):
         command = option(command)
     return command
 

@@ -10,7 +10,7 @@ from plident.display import decimal
 from plident.model.numbers import counted
 from plident.reporting.labels import shortened, with_blocs
 from plident.reporting.mixtures import Profile
-from plident.reporting.page import WIDTH, Block, Table, Text, height, reworded
+from plident.reporting.page import WIDTH, Block, Table, Text, as_html, height, reworded
 
 LINES = 30  # and one for each bloc
 _MOST_EARLY_LINES = 8
@@ -79,6 +79,11 @@ def on_one_screen(
         if (left := room - height(blocks)) >= needed:
             break
     return Screen(blocks, _warnings_within(warnings, left))
+
+
+def in_a_notebook(answer: Screen, warnings: Sequence[str]) -> str:
+    """As HTML, with every warning in full, and without the last line's pointer to --details."""
+    return as_html([*answer.blocks[:-1], *_as_warnings(warnings)])
 
 
 def first_sentence(text: str) -> str:

@@ -15,7 +15,7 @@ from plident.fitting.intervals import profiled
 from plident.fitting.likelihood import Likelihood
 from plident.fitting.near import work
 from plident.fitting.near.deviance import Deviance, ExpectedDeviance
-from plident.fitting.near.push import Place
+from plident.fitting.near.push import INSIDE, Place
 from plident.fitting.near.record import record
 from plident.fitting.near.search import WORK, Search, least_evaluations
 from plident.fitting.precision import Precision
@@ -170,7 +170,7 @@ def _drawn_in(place: Place, deviance: Deviance) -> Point | None:
     position = place.position
     for step in range(10):
         point = place.chart.point(position)
-        if (value := deviance(point)) <= MOST_DEVIANCE - 0.005:
+        if (value := deviance(point)) <= INSIDE:
             return point
         position = position * 0.98**step * ((MOST_DEVIANCE - 0.03) / value) ** 0.5
     return None
