@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from plident import read_ballots, read_mixture
 from plident.cli.main import main
 from plident.methods import ladder
 
@@ -45,6 +46,25 @@ def cli():
         return result
 
     return run
+
+
+@pytest.fixture
+def read(tmp_path):
+    def from_text(text, **options):
+        path = tmp_path / "votes.txt"
+        path.write_bytes(text.encode())
+        return read_ballots(path, **options)
+
+    return from_text
+
+
+@pytest.fixture
+def parameters(tmp_path):
+    def from_text(text, **options):
+        (tmp_path / "fit").write_bytes(text.encode())
+        return read_mixture(tmp_path / "fit", **options)
+
+    return from_text
 
 
 @pytest.fixture(autouse=True)

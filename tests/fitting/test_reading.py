@@ -39,16 +39,6 @@ SAME_BALLOTS = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def from_text(text, **options):
-        path = tmp_path / "votes.txt"
-        path.write_bytes(text.encode())
-        return read_ballots(path, **options)
-
-    return from_text
-
-
 @pytest.mark.parametrize("form", SAME_BALLOTS)
 def test_every_form_gives_the_same_ballots(read, form):
     ballots = read(SAME_BALLOTS[form])

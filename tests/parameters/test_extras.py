@@ -76,18 +76,9 @@ READ = {
 }
 
 
-@pytest.fixture
-def read(tmp_path):
-    def from_text(text, **options):
-        (tmp_path / "fit").write_bytes(text.encode())
-        return read_mixture(tmp_path / "fit", **options)
-
-    return from_text
-
-
 @pytest.mark.parametrize("name", READ)
-def test_a_file_has_its_right_mixture(read, name):
-    mixture = read(READ[name][0], **READ[name][1])
+def test_a_file_has_its_right_mixture(parameters, name):
+    mixture = parameters(READ[name][0], **READ[name][1])
     assert mixture == Mixture(WEIGHTS, WORTHS, mixture.alternatives)
 
 
@@ -108,9 +99,9 @@ def test_a_file_has_its_right_mixture(read, name):
         ('{"weights": [1], "components": [[1, 2]], "dampening": [1]}', "Benter"),
     ],
 )
-def test_a_doubt_is_refused_with_what_settles_it(read, text, phrase):
+def test_a_doubt_is_refused_with_what_settles_it(parameters, text, phrase):
     with pytest.raises(InputError, match=phrase):
-        read(text)
+        parameters(text)
 
 
 @pytest.mark.parametrize(
@@ -121,8 +112,8 @@ def test_a_doubt_is_refused_with_what_settles_it(read, text, phrase):
         ("w[1] .6\nw[2] .4\np[1,1] 1\np[1,2] 2\np[2,1] 4\np[2,2] 3", "'p' do not sum"),
     ],
 )
-def test_a_table_that_may_be_cut_off_is_a_doubt(read, text, phrase):
-    assert [note for note in read(text).notes if isinstance(note, Doubt) and phrase in note]
+def test_a_table_that_may_be_cut_off_is_a_doubt(parameters, text, phrase):
+    assert [note for note in parameters(text).notes if isinstance(note, Doubt) and phrase in note]
 
 
 def test_a_frame_is_tested_as_a_file_is():

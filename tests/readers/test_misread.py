@@ -270,15 +270,6 @@ def test_a_sheet_with_no_answers_is_the_sets_on_offer(tmp_path, cli):
     assert [len(t["offered"]) for t in json.loads(result.stdout)["design"]["tasks"]] == [2] * 4
 
 
-@pytest.fixture
-def parameters(tmp_path):
-    def from_text(text, **options):
-        (tmp_path / "fit").write_bytes(text.encode())
-        return read_mixture(tmp_path / "fit", **options)
-
-    return from_text
-
-
 def test_a_reference_alternative_is_put_back(parameters, cli):
     path = FOLDER / "reference-left-out.csv"
     whole = parameters(path.read_text("utf-8") + "Ash,0,0\n", log=True)
